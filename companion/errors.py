@@ -1,0 +1,34 @@
+"""The ways things go wrong. Each message is one sentence, written for the person who will read it."""
+
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+
+class RefereeError(Exception):
+    """Anything that is reported in words, without a traceback."""
+
+
+class Refusal(RefereeError):
+    """A well-formed command that the rules do not allow, or that is out of date."""
+
+
+class Malformed(RefereeError):
+    """A command, config file or trace that cannot be understood."""
+
+
+class SetupError(RefereeError):
+    """Something about the machine that the host has to put right."""
+
+
+def suggest(word: str, known: list[str]) -> str:
+    close = get_close_matches(word.lower(), known, n=1)
+    return f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}."
+
+
+def first_fault(error: ValidationError, skip: int = 0) -> str:
+    """Pydantic's first complaint as 'field: what is wrong.', leaving out `skip` levels of its path."""
+    fault = error.errors(include_url=False)[0]
+    field = ".".join(part[:40] for part in fault["loc"][skip:] if isinstance(part, str))
+    reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    return f"{field}: {reason[0].lower()}{reason[1:]}." if field else f"{reason}."

@@ -1,0 +1,55 @@
+"""What the companion needs from the outside. `hardware` supplies it; tests supply fakes."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, Protocol
+
+from companion.slaps.edges import Edge
+
+
+class Buttons(Protocol):
+    """Every method but `close` raises OSError while the chip is gone."""
+
+    def wait(self, seconds: float) -> None:
+        """Return when there are edges to drain, or the time is up."""
+
+    def drain(self) -> list[Edge]: ...
+
+    def levels(self) -> Mapping[int, bool]:
+        """Whether each wired button is closed now."""
+
+    def reopen(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Lamps(Protocol):
+    """Never raises: a failure is reported in `problem`."""
+
+    problem: str | None
+
+    def show(self, lit: frozenset[int], buzzing: bool) -> None: ...
+
+    def reopen(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Speaker(Protocol):
+    """Never raises and never blocks: a failure is reported in `problem`."""
+
+    problem: str | None
+
+    def play(self, samples: Iterable[bytes], at: int) -> None:
+        """Play 16-bit mono samples from a time on the monotonic clock, instead of whatever is playing."""
+
+    def stop(self) -> None: ...
+
+
+class Power(Protocol):
+    def shut_down(self) -> None: ...
+
+
+class Hotspot(NamedTuple):
+    name: str
+    password: str
+    address: str

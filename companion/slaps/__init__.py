@@ -1,0 +1,1 @@
+"""From raw edges to a verdict. docs/fairness.md explains the method."""
