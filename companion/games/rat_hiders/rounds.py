@@ -1,0 +1,82 @@
+"""The rounds: accusing, flipping and the ladder."""
+
+from dataclasses import replace
+
+from companion.cues import Moment
+from companion.errors import Refusal
+from companion.games.kit import Context, Outcome
+from companion.games.rat_hiders import commands
+from companion.games.rat_hiders.punishments import new_rung
+from companion.games.rat_hiders.state import HAND, RatHiders
+
+Result = Outcome[RatHiders]
+
+
+def ratcuse(game: RatHiders, _: commands.Ratcuse, context: Context) -> Result:
+    return Outcome(replace(game, phase="accusing", accusers=len(game.playing)), "RATcuse")
+
+
+def accuse(game: RatHiders, command: commands.Accuse, context: Context) -> Result:
+    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    if game.accusations >= game.accusers:
+        raise Refusal(f"All {game.accusers} accusations are in. Undo to change one.")
+    if seat.accusations >= game.accusers - 1:
+        raise Refusal(f"Everyone else has already accused {name}.")
+    seat = replace(seat, accusations=seat.accusations + 1, total_accusations=seat.total_accusations + 1)
+    return Outcome(game.with_seat(seat), f"Accuse {name}")
+
+
+def chant(game: RatHiders, _: commands.Chant, context: Context) -> Result:
+    return Outcome(replace(game, phase="flipping"), "Chant", chant="ratcusation")
+
+
+def rat(game: RatHiders, command: commands.Rat, context: Context) -> Result:
+    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    if seat.rats >= HAND:
+        raise Refusal(f"{name} has only five cards to flip.")
+    streak = seat.rats_since_cure + 1
+    ladder = seat.ladder + 1 if game.ladder_rule == "cumulative" else max(seat.ladder, streak)
+    after = replace(seat, ladder=ladder, rats=seat.rats + 1, rats_since_cure=streak, total_rats=seat.total_rats + 1)
+    return Outcome(game.with_seat(after), f"Rat for {name}", moment=new_rung(seat, after, context))
+
+
+def snowman(game: RatHiders, command: commands.Snowman, context: Context) -> Result:
+    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    moment = Moment(f"{name} is safe.", None, seat.player, "No more flips, unless a Stinker says so.")
+    return Outcome(game.with_seat(replace(seat, safe=True)), f"Snowman for {name}", moment=moment)
+
+
+def stinker(game: RatHiders, command: commands.Stinker, context: Context) -> Result:
+    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    after = replace(seat, stinkers=seat.stinkers + 1)
+    return Outcome(game.with_seat(after), f"Stinker on {name}", moment=stinkered(seat.player, context))
+
+
+def stinkered(player: int, context: Context) -> Moment:
+    return Moment("Little Stinker!", None, player, f"{context.name(player)} flips one more.")
+
+
+def next_round(game: RatHiders, _: commands.NextRound, context: Context) -> Result:
+    seats = tuple(seat.for_next_round() for seat in game.seats)
+    return Outcome(replace(game, phase="risky", round=game.round + 1, seats=seats, accusers=0), "Next round")
+
+
+def cure(game: RatHiders, command: commands.Cure, context: Context) -> Result:
+    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    if not seat.ladder:
+        raise Refusal(f"{name} has no punishment to lose.")
+    moment = Moment(f"{name} is cured!", None, seat.player, "Somebody laughed.")
+    return Outcome(game.with_seat(replace(seat, ladder=0, rats_since_cure=0)), f"Cure {name}", moment=moment)
+
+
+def set_ladder(game: RatHiders, command: commands.SetLadder, context: Context) -> Result:
+    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    after = replace(seat, ladder=command.count, rats_since_cure=min(seat.rats_since_cure, command.count))
+    label = f"{name}'s ladder to {command.count}"
+    return Outcome(game.with_seat(after), label, moment=new_rung(seat, after, context))
+
+
+def caught(game: RatHiders, command: commands.Caught, context: Context) -> Result:
+    """A cheat's dance with a name on it, which the scoreboard counts and the game ignores."""
+    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    return Outcome(game.with_seat(replace(seat, dances=seat.dances + 1)), f"{name}'s dance", chant="cheater")

@@ -1,0 +1,67 @@
+"""Which move belongs to which phase, and who has a seat."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from companion.errors import Refusal
+from companion.games.kit import Context, in_seat_order
+from companion.games.rat_hiders import final, rounds
+from companion.games.rat_hiders.commands import RatHidersCommand
+from companion.games.rat_hiders.state import Phase, RatHiders, Seat
+from companion.players import Roster
+
+Move = Callable[[RatHiders, Any, Context], rounds.Result]
+
+
+def _by_name(*moves: Move) -> dict[str, Move]:
+    """A move's function is named after its command."""
+    return {move.__name__: move for move in moves}
+
+
+_IN_ANY_ROUND = (rounds.cure, rounds.set_ladder, rounds.caught, final.pile_empty)
+MOVES: dict[Phase, dict[str, Move]] = {
+    "risky": _by_name(rounds.ratcuse, rounds.chant, *_IN_ANY_ROUND),
+    "accusing": _by_name(rounds.accuse, rounds.chant, *_IN_ANY_ROUND),
+    "flipping": _by_name(rounds.rat, rounds.snowman, rounds.stinker, rounds.next_round, *_IN_ANY_ROUND),
+    "final": _by_name(
+        final.duel, final.rat, final.snowman, final.stinker, final.set_cards, final.reveal, rounds.caught
+    ),
+    "scoring": _by_name(final.score, final.set_cards, final.crown, rounds.caught),
+    "over": {},
+}
+_NOT_NOW: dict[Phase, str] = {
+    "risky": "Not now: the table is still in the Risky Rat phase.",
+    "accusing": "Not now: the table is accusing.",
+    "flipping": "Not now: the table is flipping cards.",
+    "final": "Not now: the table is in the final duels.",
+    "scoring": "Not now: the table is counting its rats.",
+    "over": "This game is over. Undo, or start another.",
+}
+
+
+def start(context: Context, coach: bool, dealer: int | None) -> RatHiders:
+    seats = tuple(Seat(player.id) for player in context.roster.present)
+    return RatHiders("rat_hiders", seats, context.options.ladder, context.options.duel)
+
+
+def play(game: RatHiders, command: RatHidersCommand, context: Context) -> rounds.Result:
+    if (move := MOVES[game.phase].get(command.type)) is None:
+        raise Refusal(_NOT_NOW[game.phase])
+    return move(game, command, context)
+
+
+def reseat(game: RatHiders, roster: Roster) -> RatHiders:
+    if game.phase == "over":
+        return game
+    seats = [_follow_roster(seat, is_present=roster[seat.player].present) for seat in game.seats]
+    if game.phase == "risky":
+        seats += [Seat(player.id) for player in roster.present if not game.seat(player.id)]
+    return replace(game, seats=in_seat_order(seats, roster))
+
+
+def _follow_roster(seat: Seat, *, is_present: bool) -> Seat:
+    if is_present:
+        return replace(seat, away=False) if seat.away else seat
+    total = seat.total_accusations - seat.accusations
+    return replace(seat, away=True, accusations=0, stinkers=0, score=None, total_accusations=total)

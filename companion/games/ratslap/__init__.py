@@ -1,0 +1,17 @@
+"""Ratslap: the judge says who was first, and the optional coach follows every card."""
+
+from companion.games.kit import Rules
+from companion.games.ratslap import commands, report, rules
+from companion.games.ratslap.state import Ratslap
+
+__all__ = ["RULES", "Ratslap"]
+
+RULES = Rules[Ratslap](
+    title="Ratslap",
+    commands=commands.ALL,
+    start=rules.start,
+    play=rules.play,
+    reseat=rules.reseat,
+    describe=report.describe,
+    tally=report.tally,
+)
