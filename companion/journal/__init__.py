@@ -1,0 +1,1 @@
+"""The SQLite journal. docs/storage.md describes its format."""

@@ -1,0 +1,1 @@
+"""Looking back: the scoreboard, the log of each game, and exports."""

@@ -1,0 +1,53 @@
+"""The time limit. It counts time played on the monotonic clock, so the date cannot move it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from companion.units import SECOND, to_ms
+
+# A pulled plug gives the table back at most this much time.
+SAVE_EVERY = 2 * SECOND
+
+
+@dataclass(frozen=True)
+class Deadline:
+    at: int
+
+    def as_json(self, now: int) -> dict[str, Any]:
+        return {"ends_ms": to_ms(self.at), "left_ms": to_ms(max(0, self.at - now))}
+
+
+class Countdown:
+    def __init__(self, played: dict[int, int], save: Callable[[int, int], None]) -> None:
+        self.deadline: Deadline | None = None
+        self._played = played
+        self._save = save
+        self._game: int | None = None
+        self._counted_to = 0
+
+    def is_up(self, now: int) -> bool:
+        return self.deadline is not None and now >= self.deadline.at
+
+    def follow(self, game: int | None, minutes: float, now: int, *, from_the_top: bool = False) -> None:
+        """Time `game`, or with None, nothing. The game timed until now keeps what it has used."""
+        game = game if minutes else None
+        if game == self._game and not from_the_top:
+            return
+        self._count(now)
+        self._game, self.deadline = game, None
+        if game is not None:
+            if from_the_top:
+                self._played[game] = 0
+                self._save(game, 0)
+            self.deadline = Deadline(now + round(minutes * 60 * SECOND) - self._played.get(game, 0))
+
+    def tick(self, now: int) -> None:
+        if self.deadline and self._counted_to <= self.deadline.at and now - self._counted_to >= SAVE_EVERY:
+            self._count(now)
+
+    def _count(self, now: int) -> None:
+        if self._game is not None:
+            self._played[self._game] = self._played.get(self._game, 0) + now - self._counted_to
+            self._save(self._game, self._played[self._game])
+        self._counted_to = now
