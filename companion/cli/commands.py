@@ -1,0 +1,190 @@
+"""Flags in, words out. Each command imports what it needs, so that a replay does not load a web server."""
+
+import json
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+import platformdirs
+
+from companion.config import Config, load_config
+from companion.errors import RefereeError, SetupError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+AnyPath = click.Path(path_type=Path, readable=False)
+
+
+class _Referee(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        logging.basicConfig(format="%(message)s")
+        try:
+            return super().invoke(ctx)
+        except RefereeError as error:
+            raise click.ClickException(str(error)) from None
+
+
+def _shared(flag: str, metavar: str, help_text: str) -> Callable[[Function], Function]:
+    """An option that may stand before the subcommand or after it."""
+
+    def remember(context: click.Context, _: click.Parameter, value: Path | None) -> None:
+        is_from_environment = context.get_parameter_source(flag) is click.core.ParameterSource.ENVIRONMENT
+        if value and not (is_from_environment and flag in context.meta):
+            context.meta[flag] = value.expanduser().absolute()
+
+    variable = f"RAT_REFEREE_{flag.upper()}"
+    return click.option(
+        f"--{flag}",
+        type=AnyPath,
+        metavar=metavar,
+        envvar=variable,
+        callback=remember,
+        expose_value=False,
+        help=help_text,
+    )
+
+
+data_option = _shared("data", "DIR", "Where games and the table code are kept.")
+config_option = _shared("config", "FILE", "A TOML file of pins and thresholds.")
+
+
+def _folder() -> Path:
+    folder: Path = click.get_current_context().meta.get("data") or platformdirs.user_data_path("rat-referee")
+    return folder
+
+
+def _config() -> Config:
+    return load_config(click.get_current_context().meta.get("config"))
+
+
+@click.group(cls=_Referee, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8080, show_default=True)
+@data_option
+@config_option
+@click.option("--no-browser", is_flag=True, help="Do not open the page on this computer.")
+@click.version_option(package_name="rat-referee")
+def main(host: str, port: int, no_browser: bool) -> None:
+    """Referee Ratslap and Rat Hiders. With no command, serve the page and read the buttons."""
+    if click.get_current_context().invoked_subcommand is None:
+        from companion.cli.serve import serve
+
+        serve(host, port, _folder(), _config(), open_browser=not no_browser)
+
+
+@main.command()
+@click.argument("file", type=AnyPath)
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON for each contest.")
+@config_option
+def replay(file: Path, as_json: bool) -> None:
+    """Judge a recorded trace, exactly as live play would."""
+    from companion.cli.report import contest_in_words
+    from companion.slaps.trace import read_trace
+
+    config, trace, count = _config(), read_trace(file), 0
+    for count, contest in enumerate(trace.contests(config.timing), start=1):
+        print(json.dumps(contest.as_json()) if as_json else f"{count}. {contest_in_words(contest)}")
+    if not count:
+        click.echo("There are no presses in this trace.", err=True)
+
+
+@main.command()
+@data_option
+def link() -> None:
+    """Print the link, the table code and the QR codes again."""
+    from companion.cli.report import hotspot_invitation, invitation
+    from companion.cli.running import stored_link
+    from hardware.network import read_hotspot
+
+    click.echo(invitation(stored_link(_folder())))
+    if hotspot := read_hotspot(_folder()):
+        click.echo(hotspot_invitation(hotspot, stored_link(_folder(), hotspot.address)))
+
+
+@main.command()
+@click.option("--format", "kind", type=click.Choice(["csv", "json"]), help="[default: by --output, or csv]")
+@click.option("--evening", type=int, help="Only the evening with this number.")
+@click.option("--output", "-o", type=AnyPath, metavar="FILE", help="[default: standard output]")
+@data_option
+def export(kind: str | None, evening: int | None, output: Path | None) -> None:
+    """Write the scoreboards as CSV, or everything as JSON."""
+    from companion.journal.backup import open_archive
+    from companion.score.export import FORMATS, describe
+
+    archive = open_archive(_folder())
+    numbers = archive.numbers()
+    if evening is not None and evening not in numbers:
+        raise SetupError(f"There is no evening {evening}; choose from {', '.join(map(str, numbers))}.")
+    kind = kind or ("json" if output and output.suffix.lower() == ".json" else "csv")
+    _write(FORMATS[kind](describe(archive.evening(n)) for n in numbers if evening in (None, n)), output)
+
+
+def _write(content: bytes, output: Path | None) -> None:
+    if output is None:
+        click.echo(content, nl=False)
+        return
+    if output.resolve().parent == _folder().resolve() and output.exists():
+        raise SetupError(f"{output} is one of Rat Referee's own files; choose another name.")
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise SetupError(f"Cannot write {output}: {error.strerror}. Choose another place.") from None
+
+
+@main.command()
+@click.argument("file", type=AnyPath)
+@data_option
+def backup(file: Path) -> None:
+    """Copy every evening to FILE. Safe while a game is running."""
+    from companion.journal.backup import back_up
+
+    back_up(_folder(), file)
+    click.echo(f"Backed up to {file}.")
+
+
+@main.command()
+@click.argument("file", type=AnyPath)
+@data_option
+def restore(file: Path) -> None:
+    """Replace every evening with the backup in FILE. Stop the referee first."""
+    from companion.journal.backup import restore as restore_backup
+
+    kept = restore_backup(_folder(), file)
+    click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}." if kept else ""))
+
+
+@main.command()
+@click.option("--svg", is_flag=True, help="Draw it as SVG.")
+@config_option
+def wiring(svg: bool) -> None:
+    """Show the 40-pin header with the wiring in use."""
+    from hardware.wiring import as_svg, as_text
+
+    click.echo((as_svg if svg else as_text)(_config()), nl=False)
+
+
+@main.command()
+@click.option("--seconds", type=click.IntRange(0, 170), default=30, show_default=True, help="Of button test.")
+@data_option
+@config_option
+def doctor(seconds: int) -> None:
+    """Check this machine, then light each lamp and show each press."""
+    from companion.cli.doctor import run_doctor
+
+    click.get_current_context().exit(0 if run_doctor(_folder(), _config(), seconds) else 1)
+
+
+@main.command("lamps-off")
+@config_option
+def lamps_off() -> None:
+    """Switch off the lamps and buzzer that a crash left on."""
+    from hardware.chip import NoChip
+    from hardware.lamps import switch_off
+
+    try:
+        switch_off(_config())
+    except NoChip as why:
+        click.echo(f"{why} There are no lamps to switch off.")
+    except (OSError, ValueError) as error:
+        raise SetupError(f"The lamps could not be switched off ({error}); run `rat-referee doctor`.") from None

@@ -1,0 +1,76 @@
+"""`rat-referee doctor`: the machine's checks, then the button test, through the service if it is running."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.cli import running
+from companion.cli.machine import open_box
+from companion.cli.report import button_in_words
+from companion.config import Config
+from companion.referee import Referee
+from hardware.checks import examine
+
+POLL_SECONDS = 0.2
+
+Report = Callable[[], dict[str, Any] | None]
+
+
+def run_doctor(folder: Path, config: Config, seconds: int) -> bool:
+    """True if nothing needs fixing."""
+    is_running = running.is_running(folder)
+    findings = list(examine(config, folder, is_running=is_running))
+    for finding in findings:
+        click.echo(f"{finding.grade:<5}{finding.subject:<10}{finding.text}")
+    is_well = all(finding.grade != "FIX" for finding in findings)
+    pins_are_usable = any(finding.subject == "pins" and finding.grade == "ok" for finding in findings)
+    if not (seconds and pins_are_usable and config.button_pins):
+        return is_well
+    with _through_service(folder) if is_running else _on_our_own(config) as report:
+        return _watch(report, seconds) and is_well
+
+
+@contextmanager
+def _through_service(folder: Path) -> Iterator[Report]:
+    running.ask(folder, "/api/button-test", {"on": True})
+    try:
+        yield lambda: running.ask(folder, "/api/state")["button_test"]
+    finally:
+        running.ask(folder, "/api/button-test", {"on": False})
+
+
+@contextmanager
+def _on_our_own(config: Config) -> Iterator[Report]:
+    with ExitStack() as cleanup:
+        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+        referee = Referee(scratch, open_box(config, lambda: "", cleanup), config.timing, time.monotonic_ns)
+        cleanup.callback(referee.close)
+        referee.start(each_tick=lambda: None)
+        referee.test_buttons(on=True)
+        yield lambda: referee.table.view.status.button_test
+
+
+def _watch(report: Report, seconds: int) -> bool:
+    click.echo(f"\nEach lamp lights in turn, then the buzzer beeps. Press each button within {seconds} s.")
+    click.echo("To measure skew, wire one button to two inputs and press it 50 times. Ctrl-C ends the test.")
+    seen: dict[int, tuple[int, str | None]] = {}
+    latest: dict[str, Any] = {"buttons": [], "skew": None}
+    ends = time.monotonic() + seconds
+    with suppress(KeyboardInterrupt):
+        while time.monotonic() < ends and (current := report()):
+            latest = current
+            for row in latest["buttons"]:
+                if (state := (row["presses"], row["fault"])) != seen.get(row["button"], (0, None)):
+                    seen[row["button"]] = state
+                    click.echo(button_in_words(row))
+            time.sleep(POLL_SECONDS)
+    if silent := [str(row["button"]) for row in latest["buttons"] if not row["presses"]]:
+        click.echo(f"No press from button {', '.join(silent)}. If you pressed one, check it against `wiring`.")
+    if skew := latest["skew"]:
+        click.echo(skew["summary"])
+    return not any(row["fault"] for row in latest["buttons"]) and (not skew or skew["covered"])

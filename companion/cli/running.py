@@ -1,0 +1,67 @@
+"""How the other commands find the referee that serves from a data folder."""
+
+import http.client
+import json
+import logging
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from companion.access import Secrets
+from companion.errors import Refusal, SetupError
+from companion.folder import FolderInUse, claimed, unusable, write_safely
+from hardware.network import EVERY_ADDRESS, origin
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "address.json"
+
+
+def note_address(folder: Path, host: str, port: int) -> None:
+    try:
+        write_safely(folder / FILE_NAME, json.dumps({"host": host, "port": port}))
+    except OSError as error:
+        log.warning("Could not note the address for `rat-referee link`: %s.", error.strerror)
+
+
+def _stored(folder: Path) -> tuple[str, int, str]:
+    try:
+        address, secrets = json.loads((folder / FILE_NAME).read_bytes()), Secrets.read(folder)
+        if secrets:
+            return address["host"], address["port"], secrets.code
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        pass
+    except OSError as error:
+        raise unusable(folder, error) from None
+    raise SetupError(f"Rat Referee has not served from {folder} yet; start it, or name its folder with --data.")
+
+
+def stored_link(folder: Path, address: str | None = None) -> str:
+    host, port, code = _stored(folder)
+    return f"{origin(address or host, port)}/join/{code}"
+
+
+def is_running(folder: Path) -> bool:
+    if not folder.exists():
+        return False
+    try:
+        with claimed(folder):
+            return False
+    except FolderInUse:
+        return True
+
+
+def ask(folder: Path, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
+    host, port, code = _stored(folder)
+    try:
+        with closing(
+            http.client.HTTPConnection("127.0.0.1" if host in EVERY_ADDRESS else host, port, timeout=5)
+        ) as line:
+            payload = None if body is None else json.dumps(body)
+            line.request("GET" if body is None else "POST", path, payload, {"Authorization": f"Bearer {code}"})
+            answer: dict[str, Any] = json.loads(line.getresponse().read())
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise SetupError(f"The running referee does not answer ({error}); restart it, then try again.") from None
+    if "error" in answer:
+        raise Refusal(answer["error"])
+    return answer

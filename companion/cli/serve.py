@@ -1,0 +1,89 @@
+"""Wires the box, the referee and the web server together, and runs them until told to stop."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+import webbrowser
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+
+from companion.cli.machine import open_box
+from companion.cli.report import invitation
+from companion.cli.running import note_address
+from companion.config import Config
+from companion.folder import claimed
+from companion.referee import Referee
+from hardware.network import FollowedOrigin, read_hotspot
+from hardware.service import Supervisor
+from web.app import create_app
+from web.server import listen, make_server
+
+# Python's default of 5 ms is how long the reader could wait behind each busy thread.
+SWITCH_INTERVAL_SECONDS = 0.001
+
+
+def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: bool) -> None:
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    clock = time.monotonic_ns
+    supervisor = Supervisor(clock)
+    with ExitStack() as cleanup:
+        cleanup.enter_context(claimed(folder))
+        listener = cleanup.enter_context(listen(host, port))
+        port = listener.getsockname()[1]
+        box = open_box(config, FollowedOrigin(host, port, clock), cleanup)
+        box.hotspot = partial(read_hotspot, folder)
+        referee = Referee(folder, box, config.timing, clock)
+        cleanup.callback(referee.close)
+        server = make_server(create_app(referee), listener)
+        note_address(folder, host, port)
+        # What is loaded by now stays for good, and the collector's pauses need not grow with it.
+        gc.freeze()
+
+        terminal = _Terminal(referee)
+
+        def each_tick() -> None:
+            terminal.show_link_if_new()
+            if referee.is_alive():
+                supervisor.feed_watchdog()
+
+        def stop(*_: object) -> None:
+            referee.hang_up()
+            raise SystemExit(0)
+
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, stop)
+        referee.start(each_tick)
+        terminal.greet()
+        supervisor.tell("READY=1")
+        if open_browser and _has_desktop():
+            threading.Thread(target=webbrowser.open, args=(referee.link,), daemon=True).start()
+        server.run()
+
+
+class _Terminal:
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._link = referee.link
+
+    def greet(self) -> None:
+        notes = (self._referee.box.timing_note, self._referee.journal.repair_note, invitation(self._link))
+        self._say("\n".join(note for note in notes if note))
+
+    def show_link_if_new(self) -> None:
+        if self._referee.link != self._link:
+            self._link = self._referee.link
+            self._say(f"The link has changed.\n{invitation(self._link)}")
+
+    def _say(self, text: str) -> None:
+        # The game goes on if whoever was reading has gone.
+        with suppress(OSError):
+            print(text, flush=True)
+
+
+def _has_desktop() -> bool:
+    """Without one, `webbrowser` would take over the terminal with a text browser."""
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

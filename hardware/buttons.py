@@ -1,0 +1,88 @@
+"""The arcade buttons, read through gpiod with the kernel's interrupt timestamps.
+
+Wire each switch between its pin and ground: the pin's own pull-up holds it high until it is pressed.
+"""
+
+import errno
+import select
+from contextlib import suppress
+
+import gpiod
+from gpiod.line import Bias, Clock, Direction, Value
+from gpiod.line import Edge as Detect
+
+from companion.config import Config
+from companion.errors import SetupError
+from companion.slaps.edges import Edge, Mark
+from hardware.chip import Chip, NoChip, busy_pin, find_chip
+
+CONSUMER = "rat-referee"
+QUEUE_LENGTH = 1024
+
+
+class GpioButtons:
+    def __init__(self, chip: Chip, config: Config) -> None:
+        self._config = config
+        self._button_on = {pin: button for button, pin in config.button_pins.items()}
+        self._pulled_up = config.buttons.wired_to == "ground"
+        self._pressed_is_high = self._pulled_up == (config.buttons.normally == "closed")
+        self._last_number: dict[int, int] = {}
+        try:
+            self._request = self._claim(chip)
+        except (OSError, ValueError) as error:
+            for pin, holder in chip.holders(self._button_on).items():
+                raise SetupError(busy_pin(pin, f"button {self._button_on[pin]}", holder)) from None
+            raise SetupError(f"{chip.path} refused the buttons' pins ({error}); check buttons.pins.") from None
+
+    def wait(self, seconds: float) -> None:
+        self._is_ready(seconds)
+
+    def drain(self) -> list[Edge]:
+        # A blocking read would hang for good if the chip were removed.
+        if not self._is_ready(0):
+            return []
+        events = self._request.read_edge_events(QUEUE_LENGTH)
+        edges: list[Edge] = []
+        for event in events:
+            pin = event.line_offset
+            was_dropped = event.line_seqno != self._last_number.get(pin, 0) + 1
+            self._last_number[pin] = event.line_seqno
+            # A full queue may have lost all that a line had to say, leaving no gap to see.
+            is_lost = was_dropped or (not edges and len(events) == QUEUE_LENGTH)
+            closed = (event.event_type is event.Type.RISING_EDGE) == self._pressed_is_high
+            marks = Mark.LOST if is_lost else Mark.NONE
+            edges.append(Edge(event.timestamp_ns, self._button_on[pin], closed, marks, event.global_seqno))
+        return edges
+
+    def levels(self) -> dict[int, bool]:
+        values = self._request.get_values(list(self._button_on))
+        pairs = zip(self._button_on.values(), values, strict=True)
+        return {button: (value is Value.ACTIVE) == self._pressed_is_high for button, value in pairs}
+
+    def reopen(self) -> None:
+        self.close()
+        try:
+            self._request = self._claim(find_chip(self._config.buttons.chip))
+        except (NoChip, SetupError, ValueError) as error:
+            raise OSError(errno.ENODEV, str(error)) from None
+        self._last_number.clear()
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._request.release()
+
+    def _claim(self, chip: Chip) -> gpiod.LineRequest:
+        # No debounce_period: the kernel's debouncer would stamp the last bounce, not the first contact.
+        settings = gpiod.LineSettings(
+            direction=Direction.INPUT,
+            edge_detection=Detect.BOTH,
+            bias=Bias.PULL_UP if self._pulled_up else Bias.PULL_DOWN,
+            event_clock=Clock.MONOTONIC,
+        )
+        return gpiod.request_lines(
+            str(chip.path), {tuple(self._button_on): settings}, CONSUMER, event_buffer_size=QUEUE_LENGTH
+        )
+
+    def _is_ready(self, seconds: float) -> bool:
+        # select, because poll rounds its timeout up to a whole millisecond.
+        return bool(select.select([self._request.fd], [], [], seconds)[0])

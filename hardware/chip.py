@@ -1,0 +1,89 @@
+"""Finds the 40-pin header's GPIO chip. Its number has been 4, 0 and 15, so only its label will do."""
+
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.errors import SetupError
+
+HEADER_LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
+
+
+class NoChip(Exception):
+    """This machine has no header, which is no fault. The message says how that was found out."""
+
+
+@dataclass(frozen=True)
+class Chip:
+    path: Path
+    label: str
+
+    @property
+    def number(self) -> int:
+        return int(self.path.name.removeprefix("gpiochip"))
+
+    def holders(self, pins: Iterable[int]) -> dict[int, str]:
+        """Who has each of these pins that is taken."""
+        import gpiod
+
+        with gpiod.Chip(str(self.path)) as chip:
+            count = chip.get_info().num_lines
+            infos = [chip.get_line_info(pin) for pin in pins if pin < count]
+        return {info.offset: info.consumer or "the kernel" for info in infos if info.used}
+
+
+def busy_pin(pin: int, use: str, holder: str) -> str:
+    return (
+        f'GPIO{pin} ({use}) is held by "{holder}"; stop that program or turn off that interface '
+        "(SPI, 1-Wire, I2S), or choose another pin in the config file."
+    )
+
+
+def board_model() -> str | None:
+    with suppress(OSError):
+        return Path("/proc/device-tree/model").read_text().rstrip("\0")
+    with suppress(OSError):
+        if revision := re.search(r"^Revision\s*: (\w{4,8})$", Path("/proc/cpuinfo").read_text(), re.MULTILINE):
+            return f"Raspberry Pi (revision {revision[1]})"
+    return None
+
+
+def find_chip(label: str | None = None) -> Chip:
+    """Raises NoChip on an ordinary computer, and SetupError where there ought to be a usable chip."""
+    wanted = (label,) if label else HEADER_LABELS
+    paths = sorted(path for path in Path("/dev").glob("gpiochip*") if not path.is_symlink())
+    forbidden = []
+    for path in paths if sys.platform == "linux" else ():
+        try:
+            if (found := _label_of(path)) in wanted:
+                return Chip(path, found)
+        except PermissionError:
+            forbidden.append(path)
+        except OSError:
+            continue
+    is_expected = bool(label) or "Raspberry Pi" in (board_model() or "") or bool({*wanted} & _public_labels())
+    if forbidden and is_expected:
+        raise SetupError(
+            f"No permission to open {forbidden[0]}; run `sudo usermod -aG gpio $USER`, then log out and in again."
+        )
+    if label:
+        raise SetupError(f"No GPIO chip is labelled {label!r}; correct or remove buttons.chip in the config file.")
+    # Many laptops have GPIO chips of their own, which only root may open.
+    raise NoChip(f"No permission to look at {forbidden[0]}." if forbidden else "No Raspberry Pi GPIO chip was found.")
+
+
+def _label_of(path: Path) -> str:
+    import gpiod
+
+    with gpiod.Chip(str(path)) as chip:
+        return chip.get_info().label
+
+
+def _public_labels() -> set[str]:
+    """Labels that anyone may read, on kernels with the old sysfs interface."""
+    with suppress(OSError):
+        return {path.read_text().strip() for path in Path("/sys/class/gpio").glob("gpiochip*/label")}
+    return set()

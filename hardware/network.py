@@ -1,0 +1,55 @@
+"""The box's own addresses, read from its interfaces: a party may have no route to anywhere."""
+
+import ipaddress
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+
+import ifaddr
+
+from companion.ports import Hotspot
+from companion.units import SECOND, Clock
+
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
+LOOK_AGAIN_AFTER = 5 * SECOND
+_NOT_FOR_PHONES = ("docker", "br-", "veth", "virbr", "tun", "tap", "utun", "tailscale", "wg", "zt", "vmnet")
+
+
+def best_address(addresses: Iterable[tuple[str, str]]) -> str:
+    """Of (interface, IPv4 address) pairs, the one that a phone in the room is likeliest to reach."""
+
+    def unlikeliness(pair: tuple[str, str]) -> tuple[bool, ...]:
+        name, address = pair[0], ipaddress.ip_address(pair[1])
+        return address.is_loopback, address.is_link_local, name.startswith(_NOT_FOR_PHONES), name[:2] != "wl"
+
+    return min(addresses, key=unlikeliness, default=("", "127.0.0.1"))[1]
+
+
+def interface_addresses() -> list[tuple[str, str]]:
+    return [(a.nice_name, ip.ip) for a in ifaddr.get_adapters() for ip in a.ips if isinstance(ip.ip, str)]
+
+
+def origin(host: str, port: int) -> str:
+    address = best_address(interface_addresses()) if host in EVERY_ADDRESS else host
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+
+
+class FollowedOrigin:
+    """The origin, looked up again every few seconds so that links follow the box from network to network."""
+
+    def __init__(self, host: str, port: int, clock: Clock) -> None:
+        self._host, self._port, self._clock = host, port, clock
+        self._origin, self._looked_at = origin(host, port), clock()
+
+    def __call__(self) -> str:
+        if self._clock() - self._looked_at >= LOOK_AGAIN_AFTER:
+            self._origin, self._looked_at = origin(self._host, self._port), self._clock()
+        return self._origin
+
+
+def read_hotspot(folder: Path) -> Hotspot | None:
+    """What systemd/hotspot wrote down, if it has been set up."""
+    try:
+        return Hotspot(**tomllib.loads((folder / "hotspot.toml").read_text(encoding="utf-8")))
+    except (OSError, ValueError, TypeError):
+        return None

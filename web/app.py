@@ -1,0 +1,68 @@
+"""The app factory."""
+
+from flask import Flask, Response, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from companion.access import TooManyGuesses
+from companion.errors import Malformed, RefereeError, Refusal
+from companion.referee import Referee
+from web import api, assets, downloads, gate, markup, pages, stream
+from web.screens import Screens
+
+MAX_REQUEST_BYTES = 65_536
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; media-src 'self'; "
+    "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_STATUS = {Malformed: 400, Refusal: 409, TooManyGuesses: 429}
+_SENTENCES = {
+    404: "There is nothing at that address.",
+    405: "That address does not take that method.",
+    413: f"A request may be at most {MAX_REQUEST_BYTES:,} bytes.",
+}
+
+
+def create_app(referee: Referee) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    markup.equip(app.jinja_env)
+    app.extensions |= {
+        "referee": referee,
+        "screens": Screens(referee, app.jinja_env),
+        "streams": stream.Slots(),
+    }
+    for module in (gate, api, stream, pages, downloads, assets):
+        app.register_blueprint(module.routes)
+    app.register_error_handler(RefereeError, _explain)
+    app.register_error_handler(HTTPException, _explain_http)
+    app.after_request(_protect)
+    return app
+
+
+def _answer(sentence: str, status: int) -> ResponseReturnValue:
+    if request.path.startswith(("/api/", "/sheets/")):
+        return jsonify(error=sentence), status
+    return render_template("door.html" if status in (401, 429) else "error.html", problem=sentence), status
+
+
+def _explain(error: RefereeError) -> ResponseReturnValue:
+    return _answer(str(error), _STATUS.get(type(error), 409))
+
+
+def _explain_http(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    return _answer(_SENTENCES.get(status, error.description or ""), status)
+
+
+def _protect(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    # Under no-referrer, browsers send "Origin: null" with the page's own commands.
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers.setdefault("Cache-Control", "no-store")
+    if response.status_code == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if response.status_code == 429:
+        response.headers["Retry-After"] = "60"
+    return response

@@ -1,0 +1,94 @@
+"""Nothing about the game passes here without the table code."""
+
+from flask import Blueprint, abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+from werkzeug.http import dump_cookie
+
+from companion.box.knock import HOLD_SECONDS, KNOCK_BUTTONS
+from companion.errors import Refusal
+from web.context import referee
+
+routes = Blueprint("gate", __name__)
+
+PASS_COOKIE = "table_pass"
+KNOCK_COOKIE = "table_knock"
+A_YEAR = 365 * 24 * 3600
+WRONG_CODE = "That is not this table's code. Ask someone who is in, or look at the table card."
+NO_CODE = "This needs the table code: open the join link, or send Authorization: Bearer CODE."
+
+
+@routes.before_app_request
+def check() -> ResponseReturnValue | None:
+    is_write = request.method not in ("GET", "HEAD", "OPTIONS")
+    origin = request.headers.get("Origin")
+    if is_write and origin and origin.partition("://")[2].lower() != request.headers.get("Host", "").lower():
+        abort(403, "Another site's page cannot send commands to this table.")
+    if request.endpoint == "static" or request.blueprint in ("gate", "assets"):
+        return None
+    scheme, _, code = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        _check_code(code)
+    elif not referee().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
+        if request.path.startswith(("/api/", "/sheets/")):
+            abort(401, NO_CODE)
+        return render_template("door.html", was_in=PASS_COOKIE in request.cookies), 401
+    elif is_write and not request.is_json:
+        # A form cannot send JSON, which covers a browser that sends no Origin.
+        abort(400, "Send it as application/json.")
+    referee().presses.phone_connected()
+    return None
+
+
+def _check_code(code: str) -> None:
+    if not referee().access.accepts_code(code, request.remote_addr or ""):
+        abort(401, WRONG_CODE)
+
+
+def _with_cookie(response: Response, name: str, value: str) -> Response:
+    # No Expires: it would be worked out from the box's date, which may be years off.
+    cookie = dump_cookie(name, value, max_age=A_YEAR, httponly=True, samesite="Lax", sync_expires=False)
+    response.headers.add("Set-Cookie", cookie)
+    return response
+
+
+def admit(response: Response) -> Response:
+    return _with_cookie(response, PASS_COOKIE, referee().access.secrets.browser_pass)
+
+
+@routes.get("/join/<code>")
+def join_by_link(code: str) -> Response:
+    if not referee().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
+        _check_code(code)
+    return admit(redirect("/", 303))
+
+
+@routes.post("/join")
+def join_by_typing() -> Response:
+    _check_code(request.form.get("code", ""))
+    wanted = request.form.get("next")
+    return admit(redirect(wanted if wanted in ("/tv", "/pads", "/card") else "/", 303))
+
+
+@routes.get("/join")
+def back_to_the_door() -> Response:
+    return redirect("/", 303)
+
+
+@routes.post("/knock")
+def ask_to_knock() -> Response:
+    if not set(KNOCK_BUTTONS) <= set(referee().box.wired):
+        raise Refusal("This referee has no arcade buttons to knock on. Run `rat-referee link` to see the code.")
+    ticket = referee().door.ticket(request.cookies.get(KNOCK_COOKIE, "")) or referee().door.issue()
+    return _with_cookie(redirect("/knock", 303), KNOCK_COOKIE, ticket.token)
+
+
+@routes.get("/knock")
+def knock() -> ResponseReturnValue:
+    ticket = referee().door.ticket(request.cookies.get(KNOCK_COOKIE, ""))
+    if ticket is None:
+        return redirect("/", 303)
+    if not ticket.is_admitted:
+        return render_template("knock.html", knock=ticket.knock, seconds=HOLD_SECONDS)
+    referee().door.take_back(ticket)
+    return admit(redirect("/", 303))

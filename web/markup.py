@@ -1,0 +1,52 @@
+"""The few functions that templates call."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+import segno
+from jinja2 import Environment, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+from segno.helpers import make_wifi_data
+
+from companion import options, sound
+from companion.games import RULES
+from companion.games.rat_hiders.punishments import punishments
+from companion.players import MAX_PRESENT, join_words
+from companion.score.game_log import DOUBTS, gap_in_words, slapper, verdict_in_words
+
+_GAME_COMMANDS = {command.model_fields["type"].default for rules in RULES.values() for command in rules.commands}
+_TIED_TO_THE_SCREEN = _GAME_COMMANDS | {"start_game", "redo", "new_evening"}
+
+
+@pass_context
+def send(context: Context, command: str, /, **fields: Any) -> Markup:
+    """The attribute that makes an element send a command, good only for the screen that it is drawn on."""
+    if command in _TIED_TO_THE_SCREEN:
+        fields["screen"] = context["view"].screen
+    return Markup('data-command="{}"').format(json.dumps({"type": command, **fields}, separators=(",", ":")))
+
+
+@lru_cache(maxsize=8)
+def qr(text: str, title: str) -> Markup:
+    svg = segno.make_qr(text).svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr", lineclass=None)
+    return Markup('<div class="qr-frame" role="img" aria-label="{}">{}</div>').format(title, Markup(svg))
+
+
+def equip(templates: Environment) -> None:
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.filters |= {"gap": gap_in_words, "join_words": join_words}
+    templates.globals |= {
+        "send": send,
+        "qr": qr,
+        "wifi_text": make_wifi_data,
+        "slapper": slapper,
+        "verdict_in_words": verdict_in_words,
+        "punishments": punishments,
+        "sound_names": sound.names,
+        "DOUBTS": DOUBTS,
+        "MAX_PRESENT": MAX_PRESENT,
+        "RULES": RULES,
+        "TEMPOS": (options.SLOWEST_TEMPO, options.FASTEST_TEMPO),
+    }

@@ -1,0 +1,52 @@
+"""waitress, set up for a room full of phones that come and go."""
+
+import errno
+import logging
+import socket
+from typing import Any
+
+from flask import Flask
+from waitress.server import create_server
+
+from companion.errors import SetupError
+from web.app import MAX_REQUEST_BYTES
+from web.stream import MAX_STREAMS
+
+SPARE_THREADS = 16
+# Without this, a phone that has left the Wi-Fi keeps its stream's thread for many minutes.
+VANISHED_AFTER_MS = 10_000
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, UnicodeError, TypeError) as error:
+        problems = {
+            errno.EADDRINUSE: f"Port {port} is already in use; stop what is using it, or pick another with --port.",
+            errno.EACCES: f"No permission to listen on port {port}; pick one above 1023 with --port.",
+        }
+        other = f"Cannot listen on {host!r}; give --host one of this machine's addresses, or leave it out."
+        raise SetupError(problems.get(getattr(error, "errno", 0), other)) from None
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, VANISHED_AFTER_MS)
+    return listener
+
+
+def make_server(app: Flask, listener: socket.socket) -> Any:
+    # A short queue when everyone taps at once is not worth a warning.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    return create_server(
+        app,
+        sockets=[listener],
+        threads=MAX_STREAMS + SPARE_THREADS,
+        connection_limit=500,
+        channel_timeout=30,
+        channel_request_lookahead=1,
+        asyncore_use_poll=True,
+        outbuf_high_watermark=262_144,
+        max_request_body_size=MAX_REQUEST_BYTES + 1,
+        max_request_header_size=32_768,
+        log_socket_errors=False,
+        ident=None,
+    )

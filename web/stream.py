@@ -1,0 +1,65 @@
+"""Server-Sent Events: the whole screen on connecting, then the latest one after each change."""
+
+import threading
+from collections.abc import Callable, Iterator
+
+from flask import Blueprint, Response, abort, current_app, request
+
+from companion.referee import Referee
+from companion.units import SECOND
+from web.context import referee
+from web.screens import MODES, Screens
+
+routes = Blueprint("stream", __name__)
+
+# Each stream holds one of the server's threads, and some must be left for commands.
+MAX_STREAMS = 48
+PING_EVERY = 5 * SECOND
+CHECK_SECONDS = 1.0
+
+
+class Slots(threading.BoundedSemaphore):
+    def __init__(self) -> None:
+        super().__init__(MAX_STREAMS)
+
+
+@routes.get("/api/events")
+def events() -> Response:
+    mode = request.args.get("mode", "phone")
+    if mode not in MODES:
+        abort(400, f"mode must be one of {', '.join(MODES)}.")
+    has_gone = request.environ.get("waitress.client_disconnected", lambda: False)
+    extensions, admitted_with = current_app.extensions, referee().access.secrets
+    table_referee = referee()
+
+    def is_wanted() -> bool:
+        is_shut_out = table_referee.access.secrets is not admitted_with
+        return not (is_shut_out or table_referee.stopping.is_set() or has_gone())
+
+    body = _follow(table_referee, extensions["screens"], extensions["streams"], mode, is_wanted)
+    return Response(body, mimetype="text/event-stream")
+
+
+def _follow(
+    referee: Referee, screens: Screens, slots: Slots, mode: str, is_wanted: Callable[[], bool]
+) -> Iterator[bytes]:
+    if not slots.acquire(blocking=False):
+        # An error status would end an EventSource for good. This way it polls until there is room.
+        yield b"retry: 1000\n" + screens.latest(mode).event
+        return
+    try:
+        seen, spoke_at = 0, referee.clock()
+        while True:
+            has_changed = referee.table.wait_for_change(seen, CHECK_SECONDS).pulse != seen
+            rendered = screens.latest(mode) if has_changed else None
+            # Asked after rendering, so that a screen with a new code never reaches a device it shuts out.
+            if not is_wanted():
+                return
+            if rendered:
+                seen, spoke_at = rendered.pulse, referee.clock()
+                yield rendered.event
+            elif referee.clock() - spoke_at >= PING_EVERY:
+                spoke_at = referee.clock()
+                yield b"event: ping\ndata: {}\n\n"
+    finally:
+        slots.release()
