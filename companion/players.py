@@ -62,6 +62,9 @@ class Roster:
             keys[next(n for n in (player.colour, *BUTTONS) if n not in keys)] = player
         return keys
 
+    def key_of(self, player: Player) -> int | None:
+        return next((number for number, owner in self.key_owners().items() if owner == player), None)
+
     def add(self, name: str | None, button: int | None) -> "Roster":
         self._check_room()
         if len(self.players) >= MAX_IN_AN_EVENING:

@@ -95,6 +95,14 @@ class RatHiders:
     def duel_is_possible(self) -> bool:
         return not self.losers and sum(seat.can_duel for seat in self.seats) > 1
 
+    def could_turn_up(self, card: Literal["rat", "snowman", "stinker"]) -> tuple[Seat, ...]:
+        """Who is worth offering when the table is asked "whose?" about this card."""
+        if self.phase != "final" or self.duel is None:
+            return self.playing if self.phase == "flipping" else ()
+        if card == "stinker":
+            return tuple(seat for seat in self.playing if seat.cards_left)
+        return tuple(seat for seat in self.scorers if seat.player in self.duel.flipped)
+
     def seat(self, player: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.player == player), None)
 

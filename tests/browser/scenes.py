@@ -1,0 +1,102 @@
+"""Every screen and sheet of an evening, staged one after another, for the layout tests and the pictures."""
+
+from tests.party import NAMES
+
+AWKWARD_NAMES = (
+    *("W" * 24, "Maximiliana Featherstone", "عبد الرحمن بن عبد العزيز", "🐀🧀" * 12, "אלכסנדרה בת אברהם הלוי"),
+    *("<b>x</b>", "Zoë O'Neil-Papadopoulos", "山田太郎" * 6, "=1+1", "Bob 🐺"),
+)
+SHEETS = ("menu", "start", "players", "player?player=1", "invite", "options", "sound", "help", "box", "scores", "evenings")
+
+
+def scenes(party, count, names=NAMES):
+    """Yields (a name, the sheet to open over it or None) with the party in that state."""
+    yield "empty", None
+    party.seats(count, names)
+    yield "lobby", None
+    yield from _ratslap(party, count)
+    yield from _coach(party, count)
+    yield from _rounds(party, count)
+    yield from _final(party, count)
+    for sheet in SHEETS:
+        yield sheet.partition("?")[0], sheet
+    yield "log", f"log?game={party.table.view.game_id}"
+    party.referee.test_buttons(on=True)
+    party.slap({1: 0, 2: 0.02})
+    yield "button-test", "box"
+
+
+def _ratslap(party, count):
+    party.do("start_game", game="ratslap")
+    yield "ratslap", None
+    party.slap({1: 0, 2: 0.4})
+    yield "dead-heat", None
+    party.slap({count: 0, 1: 4.2})
+    party.slap({2: 0, 1: 37} | {n: 40 * n + 600 * (n > 7) for n in range(3, count + 1)})
+    yield "verdict", None
+    party.slap({1: 0})
+    party.do("no_match")
+    yield "no-match", None
+    yield "finish", "ratslap/finish"
+    party.do("finish", winners=[2])
+    yield "ratslap-over", None
+
+
+def _coach(party, count):
+    party.do("set_option", option="time_limit", value=10)
+    party.do("start_game", game="ratslap", coach=True)
+    for cheese in (0, 0, 4, 0):
+        party.do("play_card", cheese=cheese)
+    party.slap({1: 0, count: 52})
+    yield "coach", None
+    party.do("finish", winners=list(range(1, count + 1)))
+    yield "shared-win", None
+
+
+def _rounds(party, count):
+    party.do("start_game", game="rat_hiders")
+    yield "risky", None
+    for player in range(1, count + 1):
+        party.do("set_ladder", player, count=(0, 1, 0, 3, 0, 2)[(player - 1) % 6])
+    party.do("ratcuse")
+    party.each("accuse", *(2, 1, 2, 2, 6, 3, 9, 6)[: max(2, count - 2)])
+    yield "accusing", None
+    party.do("chant")
+    party.wait(3250)
+    yield "chant", None
+    party.wait(6000)
+    party.do("snowman", 1)
+    party.do("rat", 2)
+    yield "flipping", None
+    yield "stinker", "rat_hiders/whose?card=stinker"
+    yield "ladder", "rat_hiders/ladder?player=2"
+    yield "cheating", "rat_hiders/cheating"
+    party.do("caught", 1)
+
+
+def _final(party, count):
+    party.do("pile_empty")
+    party.do("duel", accuser=1, accused=2)
+    party.wait(8000)
+    yield "final", None
+    yield "whose-rat", "rat_hiders/whose?card=rat"
+    yield "cards", "rat_hiders/cards"
+    party.do("rat", 2)
+    party.do("reveal")
+    party.wait(8000)
+    party.do("score", 1, rats=3)
+    yield "scoring", None
+    yield "score", "rat_hiders/score?player=1"
+    party.do("crown")
+    yield "crown", None
+
+
+def show(phone, party, sheet, path="/"):
+    """Bring a phone to the party's present screen, from scratch so that its clock is the party's."""
+    phone.visit(path)
+    if party.table.view.cue:
+        phone[".chanting"].wait_for()
+    if sheet:
+        phone.page.evaluate("sheet => import('/static/js/sheet.js').then((m) => m.openSheet(sheet))", sheet)
+        phone["#sheet-title"].wait_for()
+    phone.page.evaluate("document.fonts.ready.then(() => document.getAnimations().forEach((a) => a.finish()))")

@@ -1,0 +1,196 @@
+"""A whole referee on a fake clock, with fake buttons and lamps, for tests that read like play."""
+
+import json
+
+import pytest
+
+from companion.errors import Refusal
+from companion.referee import Box, Referee
+from companion.score.export import describe
+from companion.slaps.edges import BUTTONS, Edge
+from companion.slaps.timing import Timing
+from companion.table.commands import parse_command
+from companion.units import MS, SECOND
+
+NAMES = ("Ann", "Ben", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo")
+ANN, BEN, CAT, DEV, EVE, FAY, GUS, HAL, IVY, JO = range(1, 11)
+
+
+class FakeClock:
+    def __init__(self):
+        self.now = 1_000 * SECOND
+
+    def __call__(self):
+        return self.now
+
+
+class FakeButtons:
+    """Waiting moves the clock on, as far as the next edge or `until`."""
+
+    def __init__(self, clock):
+        self.clock = clock
+        self.coming = []
+        self.closed = dict.fromkeys(BUTTONS, False)
+        self.until = clock()
+        self.is_gone = False
+
+    def wait(self, seconds):
+        self._check()
+        moments = [self.clock.now + round(seconds * SECOND), self.until, *(edge.at for edge in self.coming[:1])]
+        self.clock.now = max(self.clock.now, min(moments))
+
+    def drain(self):
+        due = [edge for edge in self.coming if edge.at <= self.clock.now]
+        del self.coming[: len(due)]
+        self.closed |= {edge.button: edge.closed for edge in due}
+        return due
+
+    def levels(self):
+        return self.closed
+
+    def reopen(self):
+        self._check()
+
+    def _check(self):
+        if self.is_gone:
+            raise OSError("No such device")
+
+
+class FakeLamps:
+    problem = None
+
+    def __init__(self, clock):
+        self.clock = clock
+        self.shown = []
+        self.reopened = 0
+
+    def show(self, lit, buzzing):
+        self.shown.append((self.clock(), set(lit), buzzing))
+
+    def reopen(self):
+        self.reopened += 1
+
+    @property
+    def lit(self):
+        return self.shown[-1][1] if self.shown else set()
+
+
+class FakeSpeaker:
+    problem = None
+
+    def __init__(self):
+        self.played = []
+        self.stops = 0
+
+    def play(self, samples, at):
+        self.played.append((samples, at))
+
+    def stop(self):
+        self.stops += 1
+
+
+class Party:
+    def __init__(self, folder, *, wired=True, speaker=True):
+        folder.mkdir(exist_ok=True)
+        self.folder = folder
+        self.clock = FakeClock()
+        self.buttons, self.lamps, self.speaker = FakeButtons(self.clock), FakeLamps(self.clock), FakeSpeaker()
+        self.box = Box("Timed by a test.", lambda: "http://192.168.1.20:80", lamps=self.lamps)
+        self.box.speaker = self.speaker if speaker else None
+        if wired:
+            self.box.buttons, self.box.wired = self.buttons, tuple(BUTTONS)
+        self.open()
+
+    def open(self):
+        self.referee = Referee(self.folder, self.box, Timing(), self.clock)
+        self.table = self.referee.table
+
+    def close(self):
+        self.referee.close()
+
+    def restart(self):
+        self.close()
+        self.open()
+
+    def do(self, kind, player=None, **fields):
+        """Send a command as a phone would, and return the state."""
+        self.referee.presses.phone_connected()
+        body = {"type": kind, **fields} | ({} if player is None else {"player": player})
+        return self.table.submit(parse_command(json.dumps(body))).as_json(saved=False, now=self.clock())
+
+    def each(self, kind, *players):
+        for player in players:
+            self.do(kind, player)
+
+    def refuses(self, why, kind, player=None, **fields):
+        before = self.state
+        with pytest.raises(Refusal, match=why):
+            self.do(kind, player, **fields)
+        assert self.state == before
+
+    def seats(self, count, names=NAMES):
+        for button, name in enumerate(names[:count], start=1):
+            self.do("add_player", name=name, button=button)
+        return self
+
+    def plays(self, game, count=6, coach=False, **options):
+        self.seats(count)
+        for option, value in options.items():
+            self.do("set_option", option=option, value=value)
+        self.do("start_game", game=game, coach=coach)
+        return self
+
+    def press(self, button, at=0, held=80):
+        """Arrange a clean press, `at` milliseconds from now."""
+        start = self.clock() + round(at * MS)
+        self.wire(Edge(start, button, True), Edge(start + round(held * MS), button, False))
+
+    def wire(self, *edges):
+        self.buttons.coming = sorted([*self.buttons.coming, *edges], key=lambda edge: edge.at)
+
+    def wait(self, milliseconds):
+        self.buttons.until = self.clock() + round(milliseconds * MS)
+        while self.clock() < self.buttons.until:
+            if not (self.referee.reader and self.referee.reader.turn()):
+                self.clock.now = self.buttons.until
+            self.referee.signals.show_due()
+        self.referee.tick()
+
+    def slap(self, gaps, then=2100):
+        """`gaps` is {button: milliseconds from now}."""
+        for button, at in gaps.items():
+            self.press(button, at)
+        self.wait(then)
+
+    @property
+    def state(self):
+        return self.table.view.as_json(saved=False, now=self.clock())
+
+    @property
+    def game(self):
+        return self.state["game"]
+
+    @property
+    def said(self):
+        moment = self.table.view.moment
+        return moment and moment.as_json()["text"]
+
+    @property
+    def notices(self):
+        return [notice.headline for notice in self.table.view.status.notices]
+
+    @property
+    def evening(self):
+        return self.referee.read_evening(self.table.view.evening, describe)
+
+    def seat(self, player):
+        return next(seat for seat in self.game["seats"] if seat["player"] == player)
+
+    def column(self, field):
+        return [seat[field] for seat in self.game["seats"]]
+
+    def roster(self, field):
+        return [player[field] for player in self.state["players"]]
+
+    def board(self, figure):
+        return [row[figure] for row in self.evening["scoreboard"]]

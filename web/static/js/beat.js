@@ -1,0 +1,33 @@
+// What moves with the clock: the words of a chant, and the countdown.
+
+import { boxTime } from "./clock.js";
+
+let frame, ticker;
+
+export function followCue(cue) {
+  cancelAnimationFrame(frame);
+  const now = boxTime();
+  const isRunning = Boolean(cue) && now < cue.end_ms;
+  document.documentElement.classList.toggle("chanting", isRunning);
+  if (!isRunning) return;
+
+  const beat = ((now - cue.start_ms) * cue.tempo) / 60000;
+  const words = [...document.querySelectorAll("#chant [data-beat]")];
+  const current = words.findLastIndex((word) => word.dataset.beat <= beat);
+  words.forEach((word, index) => {
+    const lit = index < current ? "sung" : index === current ? "now" : "";
+    if (word.dataset.localLit !== lit) word.dataset.localLit = lit;
+  });
+  frame = requestAnimationFrame(() => followCue(cue));
+}
+
+export function followDeadline(deadline) {
+  clearTimeout(ticker);
+  const element = document.getElementById("countdown");
+  const left = Math.max(0, deadline - boxTime());
+  if (!element || Number.isNaN(left)) return;
+  const seconds = Math.ceil(left / 1000);
+  element.dataset.localLeft = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  element.setAttribute("aria-label", `Time left: ${element.dataset.localLeft}`);
+  if (left) ticker = setTimeout(() => followDeadline(deadline), (left % 1000) + 5);
+}

@@ -1,0 +1,36 @@
+// The box's monotonic clock, estimated from the quickest of a few round trips. The date plays no part.
+
+const PINGS = 8;
+const RESYNC_MS = 60000;
+let offset = NaN;
+let syncing = null;
+
+// NaN until the first sync, so that nothing timed is shown on a guess.
+export const boxTime = () => performance.now() + offset;
+
+export function syncClock() {
+  syncing ??= measure().finally(() => (syncing = null));
+  return syncing;
+}
+
+async function measure() {
+  let quickest = Infinity;
+  try {
+    for (let ping = 0; ping < PINGS; ping++) {
+      const sent = performance.now();
+      const response = await fetch("/api/clock", { signal: AbortSignal.timeout(3000) });
+      const trip = performance.now() - sent;
+      const { now_ms } = await response.json();
+      if (response.ok && trip < quickest) {
+        quickest = trip;
+        offset = now_ms - sent - trip / 2;
+      }
+    }
+  } catch {
+    // The stream will notice too, and its next connection syncs again.
+  }
+}
+
+// A phone's clock stops while it sleeps, and drifts while it does not.
+document.addEventListener("visibilitychange", () => document.hidden && (offset = NaN));
+setInterval(() => document.hidden || syncClock(), RESYNC_MS);
