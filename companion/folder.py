@@ -24,8 +24,9 @@ def claimed(folder: Path) -> Iterator[None]:
     """Keep a second copy out. SQLite's own lock works on every system and dies with its process."""
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        (folder / "lock").touch()
-        give_to_folder_owner(folder / "lock")
+        if not (folder / "lock").exists():
+            (folder / "lock").touch()
+            give_to_folder_owner(folder / "lock")
         lock = sqlite3.connect(folder / "lock", timeout=1, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise unusable(folder, error) from None
@@ -34,10 +35,12 @@ def claimed(folder: Path) -> Iterator[None]:
             lock.execute("PRAGMA journal_mode=OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                advice = "stop that one first (on a box: sudo systemctl stop rat-referee), or use another --data"
+                raise FolderInUse(f"Rat Referee is already running on {folder}; {advice}.") from None
+            # A card that has turned read-only can still referee, and says "not saving".
+            if error.sqlite_errorcode != sqlite3.SQLITE_READONLY:
                 raise unusable(folder, error) from None
-            advice = "stop that one first (on a box: sudo systemctl stop rat-referee), or use another --data"
-            raise FolderInUse(f"Rat Referee is already running on {folder}; {advice}.") from None
         yield
 
 

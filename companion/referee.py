@@ -17,6 +17,7 @@ from companion.fields import Command
 from companion.folder import unusable
 from companion.journal.journal import Journal
 from companion.ports import Buttons, Hotspot, Lamps, Power, Speaker
+from companion.score.game_log import DOUBTS
 from companion.slaps.button_test import ADVICE, ButtonTest
 from companion.slaps.live import LiveJudge
 from companion.slaps.reader import ButtonHealth, Reader
@@ -177,6 +178,7 @@ class Referee:
             ("Buttons offline", health.problem),
             ("Button test running", self.presses.button_test and "During the button test, no press counts."),
             *(self._button_fault(button, fault) for button, fault in health.faults),
+            ("A slap may have been missed", health.has_overflowed and DOUBTS["overflow"]),
             # Once play has gone on, the repair is old news.
             ("Saved games were damaged", self._step_at_start != -1 and self.journal.repair_note),
             ("A lamp is not working", self.box.lamps.problem),

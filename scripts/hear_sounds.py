@@ -20,7 +20,7 @@ def words(text: str) -> list[str]:
 
 if __name__ == "__main__":
     recogniser = pipeline("automatic-speech-recognition", "openai/whisper-small")
-    for tempo in (USUAL_TEMPO, 90, FASTEST_TEMPO):
+    for tempo in (USUAL_TEMPO, FASTEST_TEMPO):
         for name, chant in CHANTS.items():
             audio = resample_poly(np.frombuffer(samples(name, tempo), "<i2") / 32768, 16_000, RATE)
             heard = recogniser(audio.astype("f4"), generate_kwargs={"language": "en"})["text"]

@@ -73,7 +73,7 @@ class Voice:
     def on_beats(self, phrases: list[str]) -> list[Sound]:
         """Spoken as one sentence, for its tune, then cut at the words. Each is as slow as fits its beat."""
         takes = [self._phrases(phrases, pace) for pace in np.arange(1.3, 0.4, -0.05)]
-        return [next(take[index] for take in takes if len(take[index]) <= ROOM) for index in range(len(phrases))]
+        return [next((t[i] for t in takes if len(t[i]) <= ROOM), takes[-1][i]) for i in range(len(phrases))]
 
     def _phrases(self, phrases: list[str], pace: float) -> list[Sound]:
         # No noise, so that the files come out the same every time.
@@ -98,7 +98,8 @@ def trimmed(speech: Sound) -> Sound:
 
 def chant_sound(chant: Chant, voice: Voice) -> Sound:
     spoken = voice.on_beats([SPELLINGS.get(phrase, phrase) for phrase in chant.beats])
-    spoken += voice.on_beats([chant.finale]) if chant.finale else []
+    # Said on its own, the first consonant is swallowed.
+    spoken += voice.on_beats(["Ready, now", chant.finale])[1:] if chant.finale else []
     beats = [0.5 * woodblock()] * chant.count_in + [mix((0, 0.7 * words), (0, 0.2 * drum())) for words in spoken]
     parts = ((beat_start(index, USUAL_TEMPO) / RATE, sound) for index, sound in enumerate(beats))
     return mix(*parts, length=beat_start(chant.length, USUAL_TEMPO))

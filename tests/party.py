@@ -93,6 +93,7 @@ class Party:
     def __init__(self, folder, *, wired=True, speaker=True):
         folder.mkdir(exist_ok=True)
         self.folder = folder
+        self.disk_is_faulty = False
         self.clock = FakeClock()
         self.buttons, self.lamps, self.speaker = FakeButtons(self.clock), FakeLamps(self.clock), FakeSpeaker()
         self.box = Box("Timed by a test.", lambda: "http://192.168.1.20:80", lamps=self.lamps)
@@ -154,7 +155,15 @@ class Party:
             if not (self.referee.reader and self.referee.reader.turn()):
                 self.clock.now = self.buttons.until
             self.referee.signals.show_due()
+        if not self.disk_is_faulty:
+            self.let_the_disk_catch_up()
         self.referee.tick()
+
+    def let_the_disk_catch_up(self):
+        """The disk works in real time, so on the fake clock any write in progress looks like a stall."""
+        writer = self.referee.journal.writer
+        with writer._changed:
+            assert writer._changed.wait_for(lambda: not writer.unsaved() and writer._writing_since is None, 60)
 
     def slap(self, gaps, then=2100):
         """`gaps` is {button: milliseconds from now}."""

@@ -117,10 +117,12 @@ class Server(Client):
         if self.process.stdout.closed:
             return ""
         self.process.send_signal(how)
-        return self.process.communicate(timeout=60)[0]
+        with self.process:
+            return self.process.stdout.read()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        assert "Traceback" not in self.stop()
+        said = self.stop()
+        assert "Traceback" not in said, said

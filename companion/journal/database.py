@@ -35,16 +35,28 @@ class NewerFormat(SetupError):
 
 
 def connect(path: Path, *, writable: bool = False) -> sqlite3.Connection:
-    uri = f"{path.absolute().as_uri()}?mode={'rw' if writable else 'ro'}"
-    connection = sqlite3.connect(uri, uri=True, timeout=2)
+    if writable:
+        return _open(path, "mode=rw", "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON")
+    try:
+        return _open(path, "mode=ro", "PRAGMA user_version")
+    except sqlite3.OperationalError:
+        # Even a reader makes files beside the database, which a full or read-only disk refuses. With nothing in
+        # the log it can do without them.
+        log = companions(path)[0]
+        if log.exists() and log.stat().st_size:
+            raise
+        return _open(path, "mode=ro&immutable=1", "PRAGMA user_version")
+
+
+def _open(path: Path, how: str, first_statements: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(f"{path.absolute().as_uri()}?{how}", uri=True, timeout=2)
     # Bytes, so that damaged text is the decoder's business and not an error in the middle of a query.
     connection.text_factory = bytes
-    if writable:
-        try:
-            connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON")
-        except sqlite3.Error:
-            connection.close()
-            raise
+    try:
+        connection.executescript(first_statements)
+    except sqlite3.Error:
+        connection.close()
+        raise
     return connection
 
 

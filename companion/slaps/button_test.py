@@ -60,7 +60,7 @@ class ButtonTest:
         worst = to_ms(max(skew for buttons, skew in self._skews if buttons == pair))
         is_covered = worst < self._dead_heat_ms
         summary = (
-            f"If inputs {pair[0]} and {pair[1]} share a button, the worst skew in {count} presses is {worst} ms. "
+            f"If inputs {pair[0]} and {pair[1]} share a button, the worst skew is {worst} ms (presses: {count}). "
             f"The dead heat of {self._dead_heat_ms:g} ms "
             + ("covers it." if is_covered else "does not cover it: raise timing.dead_heat_ms.")
         )

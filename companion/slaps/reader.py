@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 IDLE_WAKE = 500 * MS
 HOLD_WAKE = 25 * MS
 HOLD_WATCHED_FOR = 10 * SECOND
+OVERFLOW_SHOWN_FOR = 10 * SECOND
 RECONNECT_SECONDS = 1.0
 CHIP_LOST = "The GPIO chip has gone, so the buttons are not being read. They will be when it returns."
 
@@ -23,6 +24,7 @@ CHIP_LOST = "The GPIO chip has gone, so the buttons are not being read. They wil
 class ButtonHealth(NamedTuple):
     problem: str | None = None
     faults: tuple[tuple[int, str], ...] = ()
+    has_overflowed: bool = False
 
 
 class Listener(Protocol):
@@ -45,6 +47,7 @@ class Reader:
         self._is_holding = False
         self._levels_read_at = 0
         self._disagreed: set[int] = set()
+        self._overflow_shown_until = 0
 
     def run(self, stopping: threading.Event) -> None:
         while not stopping.is_set():
@@ -83,7 +86,11 @@ class Reader:
         down = {line.button: since for line in lines if (since := line.down_since) is not None}
         self._is_holding = sum(now - since < HOLD_WATCHED_FOR for since in down.values()) > 1
         self._listener.holding(down, now)
-        self.health = ButtonHealth(faults=tuple((x.button, fault) for x in lines if (fault := x.fault(now))))
+        # A whole contest can be lost, and then there is no verdict to mark.
+        if any(edge.marks for edge in edges):
+            self._overflow_shown_until = now + OVERFLOW_SHOWN_FOR
+        faults = tuple((line.button, fault) for line in lines if (fault := line.fault(now)))
+        self.health = ButtonHealth(None, faults, now < self._overflow_shown_until)
 
     def _patience(self) -> int:
         longest = HOLD_WAKE if self._is_holding else IDLE_WAKE

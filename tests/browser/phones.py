@@ -97,3 +97,16 @@ Object.defineProperty(Event.prototype, "timeStamp", { get() {
 }});
 addEventListener("click", (event) => event.timeStamp, true);
 """
+
+AN_HOUR_AHEAD = """
+const RealDate = Date;
+window.Date = class extends RealDate {
+  constructor(...given) { super(...(given.length ? given : [RealDate.now() + 3600000])); }
+  static now() { return RealDate.now() + 3600000; }
+};
+"""
+
+
+def bytes_loaded(phone):
+    phone.page.evaluate("document.fonts.ready")
+    return phone.page.evaluate("performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)")

@@ -6,7 +6,19 @@ AWKWARD_NAMES = (
     *("W" * 24, "Maximiliana Featherstone", "عبد الرحمن بن عبد العزيز", "🐀🧀" * 12, "אלכסנדרה בת אברהם הלוי"),
     *("<b>x</b>", "Zoë O'Neil-Papadopoulos", "山田太郎" * 6, "=1+1", "Bob 🐺"),
 )
-SHEETS = ("menu", "start", "players", "player?player=1", "invite", "options", "sound", "help", "box", "scores", "evenings")
+SHEETS = (
+    "menu",
+    "start",
+    "players",
+    "player?player=1",
+    "invite",
+    "options",
+    "sound",
+    "help",
+    "box",
+    "scores",
+    "evenings",
+)
 
 
 def scenes(party, count, names=NAMES):
@@ -96,6 +108,8 @@ def show(phone, party, sheet, path="/"):
     phone.visit(path)
     if party.table.view.cue:
         phone[".chanting"].wait_for()
+    if party.table.view.deadline:
+        phone["#countdown[data-local-left]"].wait_for()
     if sheet:
         phone.page.evaluate("sheet => import('/static/js/sheet.js').then((m) => m.openSheet(sheet))", sheet)
         phone["#sheet-title"].wait_for()

@@ -62,7 +62,7 @@ def _no_match(game: Ratslap, contest_id: int | None, context: Context) -> Outcom
         raise Refusal("That slap is already marked as no match.")
     game = replace(game, void=(*game.void, recorded.id))
     slappers = tuple(slap.player for slap in recorded.contest.on_time if slap.player)
-    moment = Moment("No match.", detail="Play on.")
+    moment = Moment("No match.", detail="Play on.", is_verdict=game.coach is None)
     if context.options.false_slap == "burn" and slappers:
         moment = Moment("No match.", detail=f"{context.roster.names(slappers)}: a card under the pile.")
         if game.coach:

@@ -8,12 +8,11 @@ let syncing = null;
 // NaN until the first sync, so that nothing timed is shown on a guess.
 export const boxTime = () => performance.now() + offset;
 
-export function syncClock() {
-  syncing ??= measure().finally(() => (syncing = null));
-  return syncing;
+export function syncClock(improved = () => {}) {
+  syncing ??= measure(improved).finally(() => (syncing = null));
 }
 
-async function measure() {
+async function measure(improved) {
   let quickest = Infinity;
   try {
     for (let ping = 0; ping < PINGS; ping++) {
@@ -24,6 +23,7 @@ async function measure() {
       if (response.ok && trip < quickest) {
         quickest = trip;
         offset = now_ms - sent - trip / 2;
+        improved();
       }
     }
   } catch {

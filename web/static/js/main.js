@@ -75,7 +75,7 @@ listenForTaps((name) => {
 });
 listenForSlaps();
 onSheetDrawn(showSwitches);
-connect(screen.dataset.mode, show, () => syncClock().then(followTime));
+connect(screen.dataset.mode, show, () => syncClock(followTime));
 
 if (screen.dataset.mode === "tv") {
   // It has no controls, so the whole screen is the one tap that a browser needs for sound and staying awake.

@@ -1,0 +1,59 @@
+"""Start-up time, memory and idle load."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.figures import Row, progress
+from benchmarks.rig import bare_server, drain, listening_phones, megabytes, scratch, slap_on_keys, store_evenings
+from tests.server import Server
+
+STARTS = 7
+IDLE_SECONDS = 20
+
+
+def seconds_to_first_page(start: Callable[[], Server]) -> float:
+    began = time.monotonic()
+    with start() as server:
+        assert server.fetch("/")[0] == 200
+        return time.monotonic() - began
+
+
+def cpu_seconds(server: Server) -> float:
+    tasks = Path(f"/proc/{server.process.pid}/task").glob("*/schedstat")
+    return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
+
+
+def at_rest(server: Server, play: Callable[[int], object]) -> tuple[float, float]:
+    """Megabytes and percent of a core, with twelve phones connected, after 200 turns of play."""
+    with listening_phones(server) as phones:
+        for turn in range(200):
+            play(turn)
+            drain(phones, 0.005)
+        drain(phones, 6)
+        before = cpu_seconds(server)
+        drain(phones, IDLE_SECONDS)
+        return megabytes(server), 100 * (cpu_seconds(server) - before) / IDLE_SECONDS
+
+
+def measure() -> Iterator[Row]:
+    with scratch() as empty, scratch() as full:
+        progress("storing 100 evenings of 300 commands")
+        store_evenings(full, 100, 300)
+        starters = (partial(Server, empty), partial(Server, full), bare_server)
+        rounds = [[seconds_to_first_page(start) for start in starters] for _ in range(STARTS)]
+        fresh, stocked, bare = (median(times) for times in zip(*rounds, strict=True))
+        for what, seconds in (("start to first page", fresh), ("the same with 100 evenings stored", stocked)):
+            ratio = seconds / bare
+            yield Row(what, f"{seconds:.2f} s", f"bare Flask: {bare:.2f} s", f"within 5× ({ratio:.1f}×)", ratio <= 5)
+
+        progress("idling")
+        with Server(empty) as product:
+            product.plays("ratslap", 6)
+            memory, load = at_rest(product, lambda turn: (slap_on_keys(product, turn), product.fetch("/sheets/scores")))
+        with bare_server() as baseline:
+            bare_memory, bare_load = at_rest(baseline, lambda _: baseline.fetch("/"))
+    yield Row("memory with 12 phones", f"{memory:.0f} MB", f"bare Flask: {bare_memory:.0f} MB", "70 MB", memory <= 70)
+    yield Row("idle with 12 phones", f"{load:.2f}% of a core", f"bare Flask: {bare_load:.2f}%", "1%", load <= 1)

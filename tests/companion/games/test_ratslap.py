@@ -1,0 +1,158 @@
+from collections import deque
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.errors import Refusal
+from companion.games.kit import Context, RecordedContest
+from companion.games.ratslap import RULES
+from companion.games.ratslap.commands import NoMatch, PlayCard, TakePile
+from companion.options import Options
+from companion.players import Player, Roster
+from companion.slaps.contest import Contest, Slap
+from tests.party import ANN, BEN, CAT, DEV
+
+
+def lay(party, *cheeses):
+    for cheese in cheeses:
+        party.do("play_card", cheese=cheese)
+    return party.game["coach"]
+
+
+def test_no_match_voids_a_contest_promotes_nobody_and_can_be_undone(party):
+    party.plays("ratslap", 3).refuses("Nobody has slapped", "no_match")
+    party.slap({1: 0, 2: 30}, then=200)
+    party.do("no_match")
+    party.refuses("already marked", "no_match")
+    assert (party.game["contests"][0]["void"], party.column("firsts")) == (True, [0, 0, 0])
+    party.slap({3: 0})
+    party.do("undo")
+    assert party.column("firsts") == [1, 0, 1]
+
+
+def test_voiding_an_older_contest_leaves_the_open_one_open(party):
+    party.plays("ratslap", 3).slap({1: 0})
+    party.slap({2: 0}, then=200)
+    party.do("no_match", contest=party.game["contests"][1]["id"])
+    party.slap({3: 0})
+    assert [(len(c["presses"]), c["void"]) for c in party.game["contests"]] == [(2, False), (1, True)]
+
+
+def test_the_latest_three_contests_are_shown_and_a_dead_heat_is_nobodys(party):
+    party.plays("ratslap", 3)
+    for gaps in ({1: 0}, {2: 0}, {3: 0}, {1: 0, 2: 0.5}):
+        party.slap(gaps)
+    assert ([c["first"] for c in party.game["contests"]], party.column("firsts")) == ([None, 3, 2], [1, 1, 1])
+
+
+def test_the_table_names_the_winner(party):
+    party.plays("ratslap", 2).refuses("with the coach", "play_card", cheese=0)
+    party.refuses("no such player", "finish", winners=[9])
+    party.do("finish", winners=[BEN, BEN])
+    party.refuses("is over", "finish", winners=[ANN])
+    assert party.roster("wins") == [0, 1]
+
+
+def test_the_dealers_left_leads_and_gets_the_odd_cards_first(party):
+    party.seats(5).do("start_game", game="ratslap", coach=True, dealer=DEV)
+    assert (party.game["coach"]["turn"], party.column("cards")) == (5, [11, 10, 10, 10, 11])
+
+
+def test_a_challenge_passes_on_and_is_lost(party):
+    assert lay(party.plays("ratslap", 4, coach=True), 3, 0) == {
+        "turn": BEN,
+        "challenger": ANN,
+        "tries_left": 2,
+        "pile": 2,
+    }
+    assert lay(party, 1, 0) == {"turn": BEN, "challenger": None, "tries_left": None, "pile": 0}
+    assert (party.column("cards"), party.said) == ([12, 15, 12, 13], "Rats! Ben takes the pile.")
+
+
+def test_a_slap_beats_a_challenge_even_on_its_last_card(party):
+    party.plays("ratslap", 4, coach=True).refuses("no pile", "take_pile", CAT)
+    lay(party, 1, 0)
+    party.do("take_pile", DEV)
+    assert (party.column("cards"), party.game["coach"]["turn"]) == ([12, 12, 13, 15], DEV)
+
+
+def test_running_out_loses_a_challenge_and_a_last_slap_reopens_the_game(party):
+    lay(party.plays("ratslap", 2, coach=True), *[0] * 50)
+    party.do("take_pile", BEN)
+    lay(party, 4, 0)
+    assert (party.game["phase"], party.game["winners"], party.roster("wins")) == ("over", [BEN], [0, 1])
+    party.do("take_pile", ANN)
+    assert (party.game["phase"], party.column("cards"), party.roster("wins")) == ("playing", [2, 50], [0, 0])
+
+
+def test_a_game_that_the_table_ended_stays_ended(party):
+    lay(party.plays("ratslap", 2, coach=True), 1, 0)
+    party.do("finish", winners=[ANN])
+    party.refuses("is over", "take_pile", BEN)
+
+
+def test_a_latecomer_is_skipped_until_they_slap_in(party):
+    party.plays("ratslap", 2, coach=True).do("add_player", name="Cat")
+    assert lay(party, 0, 0)["turn"] == ANN
+    party.do("take_pile", CAT)
+    assert party.column("cards") == [25, 25, 2]
+
+
+def test_a_leavers_pack_goes_under_the_pile_and_their_challenge_lapses(party):
+    lay(party.plays("ratslap", 4, coach=True), 2)
+    party.do("leave", BEN)
+    assert party.game["coach"] == {"turn": CAT, "challenger": ANN, "tries_left": 2, "pile": 14}
+    party.do("leave", ANN)
+    assert party.game["coach"] == {"turn": CAT, "challenger": None, "tries_left": None, "pile": 26}
+
+
+def test_a_false_slap_burns_a_card_for_all_but_the_late(party):
+    party.plays("ratslap", 4, coach=True, false_slap="burn").slap({1: 0, 3: 90, 4: 900})
+    party.do("no_match")
+    assert (party.column("cards"), party.game["coach"]["pile"]) == ([12, 13, 12, 13], 2)
+
+
+def table_of(count):
+    return Roster(tuple(Player(n, f"P{n}", n) for n in range(1, count + 1)))
+
+
+@settings(max_examples=60)
+@given(st.integers(2, 10), st.randoms(use_true_random=True))
+def test_the_coach_always_accounts_for_52_cards(count, random):
+    roster, contests, options = table_of(count), [], Options(false_slap="burn")
+    game = RULES.start(Context(roster, options), True, random.randint(1, count))
+    for number in range(1, 200):
+        player, chance = random.randint(1, count), random.random()
+        if chance < 0.03:
+            roster = roster.leave(player) if roster[player].present else roster.rejoin(player)
+        elif chance < 0.2:
+            contests.append(RecordedContest(number, 1, "buttons", Contest((Slap(player, player=player),))))
+        command = PlayCard(cheese=random.choice((0, 0, 0, 0, 1, 2, 3, 4)))
+        command = command if chance > 0.2 else NoMatch() if chance > 0.1 else TakePile(player=player)
+        game = RULES.reseat(game, roster)
+        try:
+            game = RULES.reseat(RULES.play(game, command, Context(roster, options, contests)).game, roster)
+        except Refusal:
+            assert isinstance(command, TakePile) or game.phase == "over" or not roster.present
+        packs = [seat.cards for seat in game.seats]
+        assert (sum(packs) + game.coach.pile, min(packs) >= 0, game.phase == "over") == (52, True, 52 in packs)
+        assert game.seat(game.coach.turn).cards or not roster.present
+        assert RULES.reseat(game, roster) == game
+
+
+@pytest.mark.parametrize("count", [2, 3, 7, 10])
+def test_real_cards_played_as_the_coach_says_match_its_counts_to_the_end(count):
+    deck, context = [0] * 36 + [1, 2, 3, 4] * 4, Context(table_of(count), Options())
+    Random(count).shuffle(deck)
+    packs, pile = {n: deque(deck[n - 1 :: count]) for n in range(1, count + 1)}, []
+    game = RULES.start(context, True, None)
+    while game.phase != "over":
+        pile.append(packs[game.coach.turn].popleft())
+        game = RULES.play(game, PlayCard(cheese=pile[-1]), context).game
+        if not game.coach.pile:
+            packs[game.coach.turn] += pile
+            pile = []
+        assert [seat.cards for seat in game.seats] == [len(pack) for pack in packs.values()]
+    assert [len(packs[winner]) for winner in game.winners] == [52]

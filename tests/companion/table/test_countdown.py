@@ -1,0 +1,48 @@
+from tests.party import ANN
+
+
+def left(party):
+    return party.state["countdown"]["left_ms"] / 1000
+
+
+def test_it_runs_out_and_says_so(party):
+    party.plays("ratslap", 2, time_limit=1).wait(59_000)
+    before = party.game
+    assert (left(party), party.said) == (1, None)
+    party.wait(1000)
+    assert (left(party), party.said, party.game) == (0, "Time! Finish this pile, then compare packs.", before)
+
+
+def test_it_survives_a_restart_and_time_switched_off_does_not_count(party):
+    party.plays("ratslap", 2, time_limit=5).wait(100_000)
+    party.close()
+    party.clock.now = 7
+    party.open()
+    assert left(party) == 200
+
+
+def test_it_pauses_while_the_game_is_over_and_starts_afresh_for_a_rematch(party):
+    party.plays("ratslap", 2, time_limit=5).wait(100_000)
+    assert party.do("finish", winners=[ANN])["countdown"] is None
+    party.wait(50_000)
+    party.do("start_game", game="ratslap")
+    assert left(party) == 300
+    party.do("undo")
+    party.do("undo")
+    assert left(party) == 200
+
+
+def test_a_limit_set_during_a_game_counts_from_then(party):
+    party.plays("ratslap", 2, time_limit=5).wait(100_000)
+    party.do("set_option", option="time_limit", value=1)
+    assert left(party) == 60
+
+
+def test_the_coach_finishes_the_pile_and_compares_packs(party):
+    party.plays("ratslap", 2, coach=True, time_limit=1).wait(60_000)
+    assert party.do("play_card", cheese=1)["game"]["phase"] == "playing"
+    assert party.do("play_card", cheese=0)["game"]["winners"] == [ANN]
+
+
+def test_rat_hiders_has_no_time_limit(party):
+    assert party.plays("rat_hiders", time_limit=1).state["countdown"] is None

@@ -1,0 +1,84 @@
+"""A real ext4 file system that stalls, fills up and turns read-only under a running game. Runs in the guest."""
+
+import os
+import signal
+import subprocess
+import time
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from companion.journal.archive import Archive
+from companion.journal.database import connect
+from tests.kernel.guest import board
+from tests.server import Server
+
+DISK = Path("/mnt")
+
+
+def mount():
+    subprocess.run(["mount", "-t", "ext4", "/dev/vda", DISK], check=True)
+
+
+@contextmanager
+def stalled():
+    subprocess.run(["fsfreeze", "--freeze", DISK], check=True)
+    thaw_at = time.monotonic() + 7
+    yield
+    board.eventually(lambda: time.monotonic() > thaw_at)
+    subprocess.run(["fsfreeze", "--unfreeze", DISK], check=True)
+
+
+@contextmanager
+def full():
+    with (DISK / "ballast").open("wb", buffering=0) as ballast:
+        for size in (1 << 20, 1 << 10):
+            with suppress(OSError):
+                while True:
+                    ballast.write(bytes(size))
+            os.fsync(ballast.fileno())
+    yield
+    (DISK / "ballast").unlink()
+
+
+@contextmanager
+def read_only():
+    # The kernel's emergency remount, which does not wait for open files.
+    Path("/proc/sysrq-trigger").write_text("u")
+    board.eventually(lambda: os.statvfs(DISK).f_flag & os.ST_RDONLY)
+    yield
+    subprocess.run(["mount", "-o", "remount,rw", DISK], check=True)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _a_pi_with_a_disk():
+    board.pose_as_a_pi()
+    mount()
+
+
+@pytest.mark.parametrize("fault", [stalled, full, read_only])
+def test_play_goes_on_and_all_is_written_when_the_disk_returns(fault):
+    with Server(DISK / fault.__name__) as box:
+        assert box.plays("ratslap")["saved"]
+        # Without a second reader, the referee would mend a full disk by deleting its own log.
+        reader = connect(box.folder / "journal.db")
+        reader.execute("SELECT count(*) FROM entries").fetchall()
+        with closing(reader), fault(), board.fingers() as play:
+            assert not box.do("add_player", name="Late")["saved"]
+            play(board.bouncing_press(2, 0, Random(1)))
+            board.eventually(lambda: board.is_high(board.LAMP_PINS[2]))
+            state = box.until(lambda state: state["game"]["contests"] and state["notices"])
+            assert (state["saved"], state["game"]["contests"][0]["first"]) == (False, 2)
+            assert b"Not saving" in box.fetch("/")[1]
+        before = box.until(lambda state: state["saved"] and not state["notices"])
+        box.stop(signal.SIGTERM)
+    stored = Archive(box.folder / "journal.db").evening(1)
+    assert (stored.revision, stored.roster[3].name) == (before["revision"], "Late")
+
+
+@pytest.mark.parametrize("fault", [full, read_only])
+def test_the_box_starts_on_a_disk_that_it_cannot_write_to(fault):
+    with fault(), Server(DISK / "stalled") as box:
+        assert box.state["players"][2]["name"] == "Late"

@@ -1,0 +1,26 @@
+"""Starts the virtual machine, from the host."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+RUN = ROOT / "tests" / "kernel" / "vm" / "run.sh"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "rat-referee-vm"
+
+
+def is_prepared():
+    return (CACHE / "initramfs").exists()
+
+
+def boot(*arguments, flags=(), out=None, disk=None, minutes=30, **options):
+    """Run this Python in the guest, with these arguments. `flags` are run.sh's."""
+    environment = os.environ | {"GPIOVM_TIMEOUT": str(minutes * 60), "GPIOVM_CACHE": str(CACHE)}
+    if out:
+        # A guest whose power is cut cannot tidy up after itself.
+        environment |= {"GPIOVM_OUT": str(out), "TMPDIR": str(out)}
+    if disk:
+        environment["GPIOVM_QEMU"] = f"-drive file={disk},if=virtio,format=raw"
+    command = [RUN, *flags, sys.executable, *map(str, arguments)]
+    return subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True, **options)

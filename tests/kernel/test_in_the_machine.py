@@ -1,0 +1,61 @@
+"""Boots a real kernel with a simulated GPIO chip, and runs the tests in guest/ on it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+from tests.kernel.machine import ROOT, boot, is_prepared
+
+pytestmark = pytest.mark.skipif(not is_prepared(), reason="scripts/test builds the virtual machine")
+
+
+def run_guest_tests(name, **options):
+    plain = ["-p", "no:cacheprovider", "--disable-plugin-autoload", "--noconftest"]
+    with boot("-m", "pytest", "-v", "--tb=short", *plain, f"tests/kernel/guest/{name}.py", **options) as guest:
+        said = guest.stdout.read()
+    print(said)
+    return guest.returncode
+
+
+@pytest.fixture
+def disk(tmp_path):
+    subprocess.run(["/sbin/mkfs.ext4", "-q", "-m", "0", tmp_path / "disk", "48M"], check=True, capture_output=True)
+    return tmp_path / "disk"
+
+
+@pytest.mark.slow
+def test_the_installer_and_the_service(tmp_path):
+    wanted = ["-c", ROOT / "constraints.txt", "-d", tmp_path / "wheels", f"{ROOT}[lamps]", "setuptools"]
+    subprocess.run([sys.executable, "-m", "pip", "download", "-q", *wanted], check=True, capture_output=True)
+    assert run_guest_tests("service", flags=["--systemd"], out=tmp_path, minutes=45) == 0
+
+
+def test_buttons_and_lamps():
+    assert run_guest_tests("buttons", flags=["--exact"]) == 0
+
+
+@pytest.mark.slow
+def test_a_failing_disk(disk):
+    assert run_guest_tests("disk", flags=["--exact"], disk=disk) == 0
+
+
+@pytest.mark.slow
+def test_a_power_cut_loses_nothing_that_was_answered_as_saved(disk):
+    promised, codes, random = 0, set(), Random(1)
+    for _ in range(3):
+        with boot("-m", "tests.kernel.guest.power_cut", disk=disk, out=disk.parent, start_new_session=True) as guest:
+            try:
+                found = json.loads(guest.stdout.readline())
+                lines = [guest.stdout.readline() for _ in range(random.randrange(10, 40))]
+            finally:
+                os.killpg(guest.pid, signal.SIGKILL)
+            lines += guest.stdout.readlines()
+        assert (found["found"] >= promised, found["notices"]) == (True, [])
+        promised = max(json.loads(line)["saved"] for line in lines if line.endswith("}\n"))
+        codes.add(found["code"])
+    assert len(codes) == 1

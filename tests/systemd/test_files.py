@@ -1,0 +1,92 @@
+import configparser
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from hardware.network import read_hotspot
+
+ROOT = Path(__file__).parents[2]
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+
+
+def sh(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, **options)
+
+
+@needs("shellcheck")
+def test_every_shell_script_passes_shellcheck():
+    files = [path for folder in ("scripts", "systemd", ".ci", "tests/kernel/vm") for path in (ROOT / folder).iterdir()]
+    scripts = [path for path in files if path.is_file() and path.read_text().startswith(("#!/", "# shellcheck"))]
+    done = sh("shellcheck", "-x", *scripts)
+    assert (done.stdout, done.returncode, len(scripts) >= 10) == ("", 0, True)
+
+
+@needs("systemd-analyze")
+def test_the_service_is_sandboxed_to_an_exposure_of_2_5_or_less():
+    done = sh("systemd-analyze", "security", "--offline=true", "--threshold=25", "systemd/rat-referee.service")
+    assert (done.returncode, "Overall exposure level" in done.stdout) == (0, True)
+
+
+@needs("nmcli")
+class TestHotspot:
+    """The profile is the real nmcli's. The radio and systemd are stand-ins that note what they are asked."""
+
+    @pytest.fixture
+    def hotspot(self, tmp_path):
+        for folder in ("bin", "etc/NetworkManager/system-connections", "var/lib/rat-referee"):
+            (tmp_path / folder).mkdir(parents=True)
+        nmcli = f'[ "$1" = --offline ] && exec {shutil.which("nmcli")} "$@"\n[ "$1" = -t ] && exec echo "wifi:$WIFI"'
+        stand_ins = {"nmcli": nmcli, "systemctl": "", "dnsmasq": "", "iw": r'exec printf "global\ncountry $COUNTRY:"'}
+        for name, body in stand_ins.items():
+            (tmp_path / "bin" / name).write_text(f'#!/bin/sh\n{body}\necho {name} "$@" >>{tmp_path}/asked\n')
+            (tmp_path / "bin" / name).chmod(0o755)
+
+        def hotspot(*arguments, wifi="connected", country="GB", typed=""):
+            (tmp_path / "asked").write_text("")
+            settings = {"RAT_REFEREE_ROOT": str(tmp_path), "WIFI": wifi, "COUNTRY": country}
+            environment = settings | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+            done = sh("systemd/hotspot", *arguments, env=environment, input=typed)
+            return done.stdout + done.stderr, (tmp_path / "asked").read_text()
+
+        return hotspot
+
+    def test_the_real_nmcli_accepts_the_profile_and_the_card_has_its_password(self, hotspot, tmp_path):
+        hotspot("setup")
+        details = read_hotspot(tmp_path / "var/lib/rat-referee")
+        hotspot("setup")
+        (keyfile,) = (tmp_path / "etc/NetworkManager/system-connections").iterdir()
+        checked = sh(
+            "nmcli", "--offline", "connection", "modify", "connection.id", "checked", input=keyfile.read_text()
+        )
+        profile = configparser.ConfigParser()
+        profile.read_string(checked.stdout)
+        assert (profile["wifi"]["mode"], profile["ipv4"]["method"], keyfile.stat().st_mode & 0o777) == (
+            "ap",
+            "shared",
+            0o600,
+        )
+        assert (profile["wifi-security"]["psk"], profile["ipv4"]["address1"]) == (details.password, "10.42.0.1/24")
+        assert len(details.password) == 12
+
+    def test_it_needs_the_wifi_country(self, hotspot):
+        assert hotspot("setup", country="00") == (
+            "Set the Wi-Fi country first: sudo raspi-config, Localisation Options, WLAN Country.\n",
+            "",
+        )
+
+    @pytest.mark.parametrize(("wifi", "starts"), [("disconnected", True), ("connected", False), ("connecting", False)])
+    def test_it_comes_up_only_with_no_known_wifi_in_reach(self, hotspot, wifi, starts):
+        assert ("connection up" in hotspot("auto", wifi=wifi)[1]) == starts
+
+    def test_it_warns_before_ending_an_ssh_session_and_there_is_a_way_back(self, hotspot):
+        hotspot("setup")
+        said, asked = hotspot("on", typed="\n")
+        assert ("ends any SSH session" in said, asked) == (True, "")
+        assert "connection up" in hotspot("on", typed="y\n")[1]
+        assert "connection down" in hotspot("off")[1]

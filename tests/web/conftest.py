@@ -1,0 +1,20 @@
+import pytest
+
+from web.app import create_app
+
+
+@pytest.fixture
+def app(party):
+    return create_app(party.referee)
+
+
+@pytest.fixture
+def code(party):
+    return party.referee.access.secrets.code
+
+
+@pytest.fixture
+def phone(app, code):
+    client = app.test_client()
+    client.get(f"/join/{code}")
+    return client

@@ -1,0 +1,113 @@
+import re
+
+import pytest
+
+from companion.access import GUESSES_FROM_ONE_ADDRESS, GUESSES_IN_ALL
+
+ADD = {"type": "add_player"}
+
+
+def ask(app, code, address="10.0.0.9"):
+    headers = {"Authorization": f"Bearer {code}"}
+    return app.test_client().get("/api/state", headers=headers, environ_base={"REMOTE_ADDR": address}).status_code
+
+
+def test_without_the_code_nothing_about_the_game_is_read_or_changed(app, party, code):
+    before, stranger = party.seats(2).state, app.test_client()
+    guarded = [r for r in app.url_map.iter_rules() if not r.endpoint.startswith(("static", "gate.", "assets."))]
+    assert len(guarded) > 12
+    for rule in guarded:
+        path = re.sub(r"<any\((\w+).*?>", r"\1", rule.rule).replace("<name>", "menu")
+        response = stranger.open(path, method="POST" if "POST" in rule.methods else "GET", json=ADD)
+        assert (response.status_code, "Ann" in response.text, code in response.text) == (401, False, False), path
+    assert party.state == before
+
+
+def test_the_link_admits_with_a_cookie_that_no_script_or_date_can_touch(app, code):
+    response = app.test_client().get(f"/join/{code.lower()}", headers={"Host": "any.name"})
+    cookie = response.headers["Set-Cookie"]
+    assert (response.status_code, "HttpOnly" in cookie, "SameSite=Lax" in cookie, "Expires" in cookie) == (
+        303,
+        True,
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize(("wanted", "given"), [("/tv", "/tv"), ("//elsewhere.test", "/")])
+def test_typing_the_code_leads_only_to_our_own_pages(app, code, wanted, given):
+    assert app.test_client().post("/join", data={"code": f" {code} ", "next": wanted}).location == given
+
+
+def test_guessing_is_limited_without_locking_out_those_already_in(app, party, code, phone):
+    assert ask(app, code, "10.0.0.1") == 200
+    assert [ask(app, "WRONG") for _ in range(GUESSES_FROM_ONE_ADDRESS + 1)][-2:] == [401, 429]
+    assert (ask(app, code), ask(app, code, "10.0.0.2")) == (429, 200)
+    for number in range(GUESSES_IN_ALL):
+        ask(app, "WRONG", f"10.0.1.{number}")
+    assert (ask(app, code, "10.0.0.3"), ask(app, code, "10.0.0.1"), phone.get("/api/state").status_code) == (
+        429,
+        200,
+        200,
+    )
+    party.wait(60_000)
+    assert ask(app, code) == 200
+
+
+def test_a_new_code_shuts_out_every_other_device(app, party, code, phone):
+    other = app.test_client()
+    other.get(f"/join/{code}")
+    with other.get("/api/events") as stream:
+        events = stream.iter_encoded()
+        next(events)
+        renewed = phone.post("/api/new-code", json={}).json["code"]
+        assert list(events) == []
+    assert (phone.get("/").status_code, other.get("/").status_code) == (200, 401)
+    assert (ask(app, code), ask(app, renewed)) == (401, 200)
+    party.restart()
+    assert party.referee.access.secrets.code == renewed
+
+
+@pytest.mark.parametrize("origin", ["http://elsewhere.test", "null", "http://localhost:81"])
+def test_another_sites_page_cannot_send_commands(phone, party, origin):
+    assert phone.post("/api/commands", json=ADD, headers={"Origin": origin}).status_code == 403
+    assert phone.post("/api/commands", data='{"type": "add_player"}', content_type="text/plain").status_code == 400
+    assert party.state["players"] == []
+    assert phone.post("/api/commands", json=ADD, headers={"Origin": "http://localhost"}).status_code == 200
+
+
+def test_the_content_security_policy_allows_only_the_box(phone):
+    policy = phone.get("/").headers["Content-Security-Policy"]
+    assert {source for part in policy.split(";") for source in part.split()[1:]} == {"'self'", "'none'"}
+
+
+class TestKnocking:
+    @staticmethod
+    def ask_to_knock(client):
+        page = client.post("/knock", follow_redirects=True).text
+        return [int(button) for button in re.search(r'id="knock">(.*?)<', page)[1].split()]
+
+    @staticmethod
+    def knock(party, buttons, held):
+        party.press(1, held=held)
+        party.press(2, held=held)
+        party.wait(held + 200)
+        for button in buttons:
+            party.slap({button: 0}, then=300)
+
+    def test_the_knock_admits_only_the_phone_that_was_shown_it(self, app, party):
+        host, stranger = app.test_client(), app.test_client()
+        self.ask_to_knock(stranger)
+        self.knock(party, self.ask_to_knock(host), held=5100)
+        for client in (host, stranger):
+            client.get("/knock")
+        assert (host.get("/").status_code, stranger.get("/").status_code) == (200, 401)
+
+    def test_ordinary_play_admits_nobody_even_by_chance(self, app, party):
+        stranger = app.test_client()
+        self.knock(party.plays("ratslap", 2), self.ask_to_knock(stranger), held=4000)
+        stranger.get("/knock")
+        assert stranger.get("/").status_code == 401
+
+    def test_nobody_can_collect_every_knock(self, app):
+        assert [app.test_client().post("/knock").status_code for _ in range(4)] == [303, 303, 303, 409]

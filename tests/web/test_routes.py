@@ -1,0 +1,98 @@
+import json
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from companion.table.commands import command_types
+from hardware.service import PowerSwitch
+from tests.browser.scenes import AWKWARD_NAMES, scenes
+
+TEMPLATES = Path(__file__).parents[2] / "web" / "templates"
+SHEETS = [str(p.relative_to(TEMPLATES)).replace("sheets/", "")[:-5] for p in TEMPLATES.rglob("sheets/*.html")]
+ODD_VALUES = [None, True, -1, 0, 1, 2, 3, 10**30, 1.5, 1e308, "", "1", "x" * 300, "\0", "\ud800", [], [1, 2], {}, [[]]]
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        ("", 400, "one JSON object"),
+        ("[]", 400, "one JSON object"),
+        ("[" * 5000, 400, "one JSON object"),
+        ('{"type": "acuse"}', 400, "did you mean accuse"),
+        ('{"type": "accuse"}', 400, "player: field required"),
+        ('{"type": "accuse", "player": true}', 400, "player: input should be a valid integer"),
+        ('{"type": "undo", "stepp": 1}', 400, "stepp"),
+        ('{"type": "undo"}', 409, "nothing to undo"),
+        ('{"type": "leave", "player": 5}', 409, "no such player"),
+        (" " * 70_000, 413, "at most 65,536 bytes"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_request_gets_its_status_and_a_sentence_and_changes_nothing(phone, party, body, status, cause):
+    before = party.state
+    response = phone.post("/api/commands", data=body, content_type="application/json")
+    assert (response.status_code, cause in response.json["error"], party.state) == (status, True, before)
+
+
+def test_a_command_is_answered_with_the_saved_state_after_it(phone):
+    state = phone.post("/api/commands", json={"type": "add_player", "name": "Ann", "button": 1}).json
+    assert (state["saved"], state["game"], state) == (True, None, phone.get("/api/state").json)
+    assert state["players"] == [{"id": 1, "name": "Ann", "button": 1, "colour": 1, "present": True, "wins": 0}]
+
+
+def test_every_page_and_sheet_renders_in_every_state_with_names_as_text(phone, party):
+    for scene, sheet in scenes(party, 10, AWKWARD_NAMES):
+        addresses = [f"/sheets/{name}{query}" for name in SHEETS for query in ("", "?player=6&card=rat")]
+        for address in [] if sheet else ["/", "/tv", "/pads", "/card", *addresses]:
+            response = phone.get(address)
+            assert (response.status_code in (200, 409), "<b>x" in response.text) == (True, False), (scene, address)
+
+
+def test_random_commands_never_break_the_table_or_its_page(phone, party):
+    random, accepted = Random(7), set()
+    plausible = {"game": ["ratslap", "rat_hiders"], "coach": [True, False], "chant": ["liar"], "name": ["Zed", "Yan"]}
+    plausible |= {"winners": [[1], []], "option": ["time_limit", "tempo", "volume"], "keep_players": [True]}
+    party.seats(3)
+    for _ in range(2500):
+        kind, model = random.choice(list(command_types().items()))
+        if kind == "new_evening" and random.random() < 0.9:
+            continue
+        fields = model.model_fields.keys() - {"type", "id", "screen"}
+        choices = {f: ODD_VALUES if random.random() < 0.2 else plausible.get(f, [1, 2, 3]) for f in sorted(fields)}
+        body = json.dumps({"type": kind} | {field: random.choice(values) for field, values in choices.items()})
+        status = phone.post("/api/commands", data=body, content_type="application/json").status_code
+        assert status in (200, 400, 409), body
+        if status == 200:
+            accepted.add(kind)
+            assert phone.get(random.choice(["/", "/tv", "/pads"])).status_code == 200, body
+    assert len(accepted) > len(command_types()) * 2 / 3
+
+
+def test_odd_requests_to_every_route_are_never_a_server_error(app, phone, code):
+    random = Random(3)
+    words = ["", "0", "-1", "9" * 40, "..", "%00", "%ff", "é", "a" * 300, "menu", "log", "ratslap", "win", "json", "tv"]
+    for rule in app.url_map.iter_rules():
+        for _ in range(60):
+            path = re.sub(r"<.*?>", lambda _: random.choice(words), rule.rule)
+            query = {
+                key: random.choice(words) for key in random.sample(["player", "evening", "game", "tempo", "mode"], 2)
+            }
+            body = {key: random.choice(ODD_VALUES) for key in ("device", "presses", "until_ms", "on")}
+            headers = random.choice([{}, {"Authorization": "Bearer \xe9"}, {"Range": "bytes=9-1"}, {"Origin": "::"}])
+            method = random.choice(sorted(rule.methods | {"PUT"}))
+            with phone.open(path, method=method, query_string=query, json=body, headers=headers) as response:
+                assert response.status_code < 500, (method, path, query, body)
+
+
+def test_only_an_installed_box_can_be_shut_down(phone, party, tmp_path):
+    assert phone.post("/api/shutdown", json={}).status_code == 409
+    party.box.power = PowerSwitch(tmp_path / "poweroff")
+    assert (phone.post("/api/shutdown", json={}).status_code, (tmp_path / "poweroff").exists()) == (200, True)
+
+
+def test_the_invitation_follows_the_boxs_address(phone, party):
+    party.box.origin = lambda: "http://10.42.0.1:80"
+    party.wait(1)
+    assert all("10.42.0.1" in phone.get(address).text for address in ("/sheets/invite", "/tv", "/card"))
