@@ -3,11 +3,14 @@
 A pin can light a plain LED through a resistor. A 5 V or 12 V lamp needs a driver such as a ULN2803A.
 """
 
+import importlib
 import logging
 import os
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import chdir, suppress
+from types import SimpleNamespace
 from typing import Any
 
 from companion.config import Config
@@ -71,10 +74,8 @@ class GpioLamps:
 
     def close(self) -> None:
         self.show(frozenset(), buzzing=False)
-        for device in (*self._outputs.values(), self._factory):
-            # With the chip gone there is nothing left to release.
-            with suppress(Exception):
-                device.close()
+        if self._factory:
+            _release([*self._outputs.values(), self._factory])
         self._outputs, self._factory = {}, None
 
     def _open(self, number: int) -> None:
@@ -96,6 +97,20 @@ class GpioLamps:
         if self.problem is None:
             log.warning("%s Slaps are still judged.", problem)
             self.problem = problem
+
+
+def _release(devices: list[Any]) -> None:
+    """With the chip gone, lgpio raises halfway through each close, and rpi-lgpio keeps its dead handle for good."""
+    lgpio: Any = sys.modules.get("lgpio", SimpleNamespace(exceptions=True))
+    usually, lgpio.exceptions = lgpio.exceptions, False
+    try:
+        for device in devices:
+            device.close()
+    except Exception:  # noqa: BLE001
+        if gpio := sys.modules.get("RPi.GPIO"):
+            importlib.reload(gpio)
+    finally:
+        lgpio.exceptions = usually
 
 
 def _name(number: int) -> str:

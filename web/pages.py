@@ -27,7 +27,7 @@ def card() -> str:
 
 
 @routes.get("/sheets/<name>", defaults={"game": None})
-@routes.get("/sheets/<any(ratslap, rat_hiders):game>/<name>")
+@routes.get("/sheets/<game>/<name>")
 def sheet(game: str | None, name: str) -> str:
     view = referee().table.view
     if game and (view.game is None or view.game.kind != game):

@@ -17,8 +17,8 @@ pytestmark = pytest.mark.skipif(not is_prepared(), reason="scripts/test builds t
 def run_guest_tests(name, **options):
     plain = ["-p", "no:cacheprovider", "--disable-plugin-autoload", "--noconftest"]
     with boot("-m", "pytest", "-v", "--tb=short", *plain, f"tests/kernel/guest/{name}.py", **options) as guest:
-        said = guest.stdout.read()
-    print(said)
+        for line in guest.stdout:
+            print(line, end="", flush=True)
     return guest.returncode
 
 

@@ -17,7 +17,7 @@ def test_without_the_code_nothing_about_the_game_is_read_or_changed(app, party, 
     guarded = [r for r in app.url_map.iter_rules() if not r.endpoint.startswith(("static", "gate.", "assets."))]
     assert len(guarded) > 12
     for rule in guarded:
-        path = re.sub(r"<any\((\w+).*?>", r"\1", rule.rule).replace("<name>", "menu")
+        path = re.sub(r"<any\((\w+).*?>", r"\1", rule.rule).replace("<name>", "menu").replace("<game>", "ratslap")
         response = stranger.open(path, method="POST" if "POST" in rule.methods else "GET", json=ADD)
         assert (response.status_code, "Ann" in response.text, code in response.text) == (401, False, False), path
     assert party.state == before

@@ -1,0 +1,64 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser import phones
+from tests.browser.scenes import AWKWARD_NAMES, scenes, show
+
+FAULTS = """() => {
+  const page = document.documentElement, faults = [];
+  if (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth) faults.push("the page scrolls");
+  const sheet = document.querySelector("dialog[open] #sheet-body");
+  if (sheet && sheet.scrollWidth > sheet.clientWidth) faults.push("the sheet scrolls sideways");
+  for (const part of document.querySelectorAll("#stage, #chant, .row")) {
+    if (part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1) faults.push(`${part.id} overflows`);
+  }
+  for (const target of document.querySelectorAll("button, a, summary, .tile")) {
+    const { width, height } = target.getBoundingClientRect();
+    const least = target.matches(".tile, .pack") ? 56 : 44;
+    if (width && (width < 43.5 || height < least - 0.5)) faults.push(`${target.innerText} is ${width} by ${height}`);
+  }
+  return faults;
+}"""
+
+
+def violations(phone):
+    found = Axe().run(phone.page).response["violations"]
+    return [(violation["id"], node["html"][:120]) for violation in found for node in violation["nodes"]]
+
+
+@pytest.mark.parametrize(("path", "sizes"), [("/", (phones.LANDSCAPE, phones.PHONE)), ("/tv", (phones.TV,))])
+def test_every_screen_fits_ten_awkward_names_and_passes_axe(party, phone_at, path, sizes):
+    phone, faults = phone_at(party), []
+    for scene, sheet in scenes(party, 10, AWKWARD_NAMES):
+        if path == "/tv" and sheet:
+            continue
+        show(phone, party, sheet, path)
+        for size in sizes:
+            phone.resize(size)
+            faults += [(scene, size, fault) for fault in phone.page.evaluate(FAULTS)]
+        faults += [(scene, *violation) for violation in violations(phone)]
+        assert path != "/tv" or phone["button, a, input"].count() == 0
+    assert faults == []
+
+
+def test_the_other_pages_pass_axe(party, phone_at):
+    phone = phone_at(party.plays("ratslap", 10), admitted=False)
+    phone.page.goto(phone.origin)
+    phone.page.get_by_text("Lost the code?").tap()
+    phone["#knock"].wait_for()
+    faults = violations(phone)
+    for path in ("/", "/join/WRONG", f"/join/{party.referee.access.secrets.code}", "/pads", "/card", "/nowhere"):
+        phone.page.goto(phone.origin + path)
+        faults += violations(phone)
+    assert faults == []
+
+
+def test_the_first_load_is_at_most_150_kb(party, phone_at):
+    assert 60_000 < phones.bytes_loaded(phone_at(party.plays("rat_hiders", 10))) <= 150_000
+
+
+@pytest.mark.parametrize(("motion", "animation"), [("no-preference", "arrive"), ("reduce", "none")])
+def test_reduced_motion_is_honoured(party, phone_at, motion, animation):
+    party.plays("ratslap", 2).slap({1: 0})
+    phone = phone_at(party, reduced_motion=motion)
+    assert phone[".hero"].evaluate("hero => getComputedStyle(hero).animationName") == animation

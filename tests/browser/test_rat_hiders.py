@@ -1,0 +1,88 @@
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.browser.phones import AN_HOUR_AHEAD
+from tests.party import ANN, BEN, CAT, DEV
+
+
+@contextmanager
+def within(phone, budget):
+    before = phone.taps
+    yield
+    assert phone.taps - before <= budget
+
+
+def test_a_whole_game_for_six_within_the_tap_budgets(party, phone_at):
+    phone, watcher = phone_at(party.seats(6)), phone_at(party)
+
+    def both_show(selector, text):
+        for each in (phone, watcher):
+            expect(each[selector]).to_contain_text(text)
+
+    def chant():
+        expect(watcher["#chant"]).to_be_visible()
+        party.wait(8000)
+
+    phone.tap("Rat Hiders")
+    both_show("#hint", "Who last saw a rat?")
+    with within(phone, 9 + 2):
+        phone.tap_in_turn("RATcuse!", *(f"#tile-{n}" for n in (BEN, BEN, BEN, CAT, CAT, ANN)))
+        both_show("#hint", "6 of 6")
+        phone.tap("Chant!")
+        chant()
+        phone.tap_in_turn(f"#tile-{BEN}", f"#tile-{BEN}")
+        both_show("#hint", "Ben: Scamper!")
+        phone.tap("Next round")
+    with within(phone, 2 + 1):
+        phone.tap("Just chant")
+        chant()
+        phone.tap_in_turn(f"#tile-{CAT}", "Next round")
+    with within(phone, 3):
+        phone.tap("RATcuse!")
+        both_show("h1", "RATcusation · round 3")
+        party.slap({4: 0, 5: 100})
+        phone.tap("Chant!")
+        chant()
+        party.slap({4: 0})
+        phone.tap("Next round")
+    with within(phone, 1):
+        both_show("#undo", "Next round")
+        phone.tap("#undo")
+    with within(phone, 3):
+        phone.tap_in_turn("Ladder", f"#choice-{DEV}", "#sheet .numbers :text-is('3')")
+        both_show(f"#tile-{DEV}", "RATified")
+    phone.tap("Pile empty")
+    both_show("h1", "The final")
+    with within(phone, 3):
+        phone.tap_in_turn(f"#tile-{ANN}", f"#tile-{BEN}")
+        chant()
+    phone.tap_in_turn(f"#tile-{CAT}", f"#tile-{DEV}")
+    chant()
+    phone.tap_in_turn("A rat!", f"#choice-{DEV}", "Reveal")
+    chant()
+    phone.tap_in_turn(f"#tile-{CAT}", "#sheet .numbers :text-is('4')", "Crown")
+    both_show(".hero", "Cat")
+    with within(phone, 1):
+        phone.tap("Rematch")
+        both_show("h1", "round 1")
+
+
+def test_two_browsers_an_hour_apart_join_a_chant_at_the_same_word(party, phone_at):
+    party.plays("rat_hiders").do("chant")
+    party.wait(250 + 1500 + 2600)
+    stopped = "performance.now = () => 5000;"
+    phones = [phone_at(party, script=stopped + script) for script in ("", AN_HOUR_AHEAD)]
+    assert round((phones[1].page.evaluate("Date.now()") - phones[0].page.evaluate("Date.now()")) / 60_000) == 60
+    for phone in phones:
+        expect(phone["[data-local-lit=now]"]).to_have_text("bad")
+    party.clock.now += 5_000_000_000
+    phones[0].visit("/")
+    expect(phones[0]["#do-snowman"]).to_be_visible()
+    expect(phones[0]["#chant"]).to_be_hidden()
+
+
+def test_a_refusal_is_said_in_a_players_words(party, phone_at):
+    phone = phone_at(party.plays("rat_hiders", 2))
+    phone.tap_in_turn("RATcuse!", f"#tile-{BEN}", f"#tile-{BEN}")
+    expect(phone["#toast"]).to_have_text("Everyone else has already accused Ben.")

@@ -1,0 +1,44 @@
+"""What the page asks Web Audio to play. Nothing here makes a sound."""
+
+from playwright.sync_api import expect
+
+LISTEN = """
+window.played = [];
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (when, offset) {
+  played.push([Math.round(this.buffer.duration * 10) / 10, Math.floor(offset)]);
+  start.call(this, when, offset);
+};
+performance.now = () => 5000;
+"""
+
+
+def played(phone, count):
+    phone.page.evaluate("n => new Promise((done) => setInterval(() => played.length >= n && done(), 20))", count)
+    return phone.page.evaluate("played")
+
+
+def test_one_tap_picks_the_loudspeaker_and_others_may_opt_in_mid_chant(laptop, phone_at):
+    speaker, other = (phone_at(laptop, script=LISTEN) for _ in range(2))
+    laptop.plays("rat_hiders", tempo=60)
+    speaker.tap("Sound")
+    expect(speaker["#toast"]).to_contain_text("table's loudspeaker")
+    laptop.do("chant")
+    assert played(speaker, 1) == [[13, 0]]
+    expect(other["#chant"]).to_be_visible()
+    assert played(other, 0) == []
+
+    laptop.wait(4500)
+    other.visit("/")
+    other.tap_in_turn("Sound", "Also play here")
+    assert played(other, 1) == [[13, 4]]
+
+
+def test_keeping_awake_is_opt_in(party, phone_at):
+    phone = phone_at(party)
+    assert phone["video"].count() == 0
+    phone.tap_in_turn("Menu", "Keep this screen awake")
+    expect(phone["video"]).to_have_js_property("readyState", 4)
+    assert phone["video"].evaluate("video => [video.paused, video.muted, video.loop]") == [False, False, False]
+    phone.tap("Keep this screen awake")
+    expect(phone["video"]).to_have_js_property("paused", True)
