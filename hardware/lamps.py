@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import chdir, suppress
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -19,6 +20,8 @@ from hardware.chip import busy_pin, find_chip
 log = logging.getLogger(__name__)
 
 BUZZER = 0
+REVISION_FILE = Path("/proc/device-tree/system/linux,revision")
+ANY_40_PIN_BOARD = "d04170"
 NO_LIBRARY = (
     "The lamps need RPi.GPIO: on Raspberry Pi OS, `sudo apt install python3-rpi-lgpio`; "
     "elsewhere install Rat Referee with its `lamps` extra."
@@ -28,10 +31,19 @@ NO_LIBRARY = (
 def rpi_gpio_factory(chip_label: str | None) -> Any:
     """Named outright: gpiozero's default cannot find every chip, and falls back with only a warning."""
     os.environ["RPI_LGPIO_CHIP"] = str(find_chip(chip_label).number)
+    # Both libraries refuse a board with no revision code, though the pins are all that matter here.
+    is_a_pi = REVISION_FILE.exists()
+    if not is_a_pi:
+        os.environ.setdefault("RPI_LGPIO_REVISION", ANY_40_PIN_BOARD)
     # Importing lgpio makes a FIFO in the working directory, and fails where it cannot.
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         from gpiozero.pins.rpigpio import RPiGPIOFactory
-    return RPiGPIOFactory()
+
+    class OnAnotherBoard(RPiGPIOFactory):  # type: ignore[misc]
+        def _get_revision(self) -> int:
+            return int(ANY_40_PIN_BOARD, 16)
+
+    return RPiGPIOFactory() if is_a_pi else OnAnotherBoard()
 
 
 class GpioLamps:

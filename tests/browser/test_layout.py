@@ -7,6 +7,8 @@ from tests.browser.scenes import AWKWARD_NAMES, scenes, show
 FAULTS = """() => {
   const page = document.documentElement, faults = [];
   if (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth) faults.push("the page scrolls");
+  const ids = [...document.querySelectorAll("[id]")].map((element) => element.id);
+  faults.push(...ids.filter((id, index) => ids.indexOf(id) < index).map((id) => `two of #${id}`));
   const sheet = document.querySelector("dialog[open] #sheet-body");
   if (sheet && sheet.scrollWidth > sheet.clientWidth) faults.push("the sheet scrolls sideways");
   for (const part of document.querySelectorAll("#stage, #chant, .row")) {
@@ -38,7 +40,7 @@ def test_every_screen_fits_ten_awkward_names_and_passes_axe(party, phone_at, pat
             faults += [(scene, size, fault) for fault in phone.page.evaluate(FAULTS)]
         faults += [(scene, *violation) for violation in violations(phone)]
         assert path != "/tv" or phone["button, a, input"].count() == 0
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_the_other_pages_pass_axe(party, phone_at):

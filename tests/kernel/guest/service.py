@@ -19,15 +19,17 @@ WHEELS = Path("/run/out/wheels")
 CONFIG, DATA = Path("/etc/rat-referee.toml"), Path("/var/lib/rat-referee")
 
 
-def sh(*command, check=True):
+def sh(*command, check=True, **variables):
     path = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-    done = subprocess.run(command, capture_output=True, text=True, env={"PATH": path, "LANG": "C.UTF-8"})
+    done = subprocess.run(command, capture_output=True, text=True, env={"PATH": path, "LANG": "C.UTF-8"} | variables)
     assert not (check and done.returncode), done.stdout + done.stderr
     return done
 
 
 def install(*flags, checkout=ROOT, check=True):
-    return sh(checkout / "systemd" / "install", *flags, check=check)
+    # Compiling takes minutes here, and only the first install runs for long enough to repay it.
+    hurry = {"PIP_NO_COMPILE": "0"} if CONFIG.exists() else {}
+    return sh(checkout / "systemd" / "install", *flags, check=check, **hurry)
 
 
 def service(name):
@@ -46,12 +48,10 @@ def essentials(box):
 
 @pytest.fixture(scope="module")
 def box():
-    board.pose_as_a_pi()
     # What udev does on Raspberry Pi OS.
     sh("groupadd", "--system", "--force", "gpio")
     shutil.chown("/dev/gpiochip0", group="gpio")
     Path("/dev/gpiochip0").chmod(0o660)
-    drop_in("rat-referee.service", "[Service]\nEnvironment=RPI_LGPIO_REVISION=d04170\n")
     drop_in("rat-referee-poweroff.service", "[Service]\nExecStart=\nExecStart=/bin/touch /run/powered-off\n")
     said = install("--wheels", WHEELS).stdout
     assert "█" in said
@@ -109,7 +109,7 @@ def test_an_upgrade_that_does_not_start_leaves_the_old_version_running(box, tmp_
     broken = shutil.copytree(ROOT, tmp_path / "broken", ignore=shutil.ignore_patterns(".*", "tests", "__pycache__"))
     (broken / "web" / "app.py").write_text("raise SystemExit('a bad release')")
     failed = install("--wheels", WHEELS, checkout=broken, check=False)
-    assert (failed.returncode, "the old one is running again" in failed.stderr) == (1, True)
+    assert (failed.returncode, "the old one is running again" in failed.stderr) == (1, True), failed.stderr
     assert (essentials(box), list(Path("/opt/rat-referee").glob("release-*"))) == (before, [release])
 
 
