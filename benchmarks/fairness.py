@@ -59,8 +59,8 @@ def tally(trials: list[Trial], way: str) -> str:
 
 
 def measure(contests: int, *, is_exact: bool) -> Iterator[Row]:
-    counts = {PRODUCT: contests} | dict.fromkeys(WAYS, contests // 4) if is_exact else {PRODUCT: contests // 4}
-    counts.setdefault(DEBOUNCED, contests // 4)
+    counts = {PRODUCT: contests} | dict.fromkeys(WAYS, contests // 8) if is_exact else {PRODUCT: contests // 4}
+    counts.setdefault(DEBOUNCED, contests // 8)
     # An instruction-counted clock does not care what else the host is doing.
     with scratch() as out, ThreadPoolExecutor(2 if is_exact else 1) as guests:
         results = dict(
