@@ -8,6 +8,7 @@ from itertools import chain, count
 from companion.errors import Refusal
 from companion.slaps.edges import BUTTONS
 
+MIN_PLAYERS = 2
 MAX_PRESENT = 10
 MAX_IN_AN_EVENING = 100
 COLOURS = range(1, 11)

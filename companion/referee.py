@@ -141,7 +141,7 @@ class Referee:
     def is_alive(self) -> bool:
         """For the watchdog. A stuck Table needs no check here: `tick` would not have returned."""
         reader_is_alive = not self.reader or self.clock() - self.reader.alive_at < READER_SILENT_FOR
-        return reader_is_alive and all(thread.is_alive() for thread in self._threads)
+        return reader_is_alive and self.journal.writer.is_alive and all(thread.is_alive() for thread in self._threads)
 
     def start(self, each_tick: Callable[[], None]) -> None:
         def keep_time() -> None:

@@ -68,8 +68,9 @@ class GpioButtons:
         self._last_number.clear()
 
     def close(self) -> None:
-        with suppress(OSError):
-            self._request.release()
+        if self._request:
+            with suppress(OSError):
+                self._request.release()
 
     def _claim(self, chip: Chip) -> gpiod.LineRequest:
         # No debounce_period: the kernel's debouncer would stamp the last bounce, not the first contact.

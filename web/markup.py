@@ -13,7 +13,8 @@ from segno.helpers import make_wifi_data
 from companion import options, sound
 from companion.games import RULES
 from companion.games.rat_hiders.punishments import punishments
-from companion.players import MAX_PRESENT, join_words
+from companion.games.rat_hiders.state import HAND
+from companion.players import MAX_PRESENT, MIN_PLAYERS, join_words
 from companion.score.game_log import DOUBTS, gap_in_words, slapper, verdict_in_words
 
 _GAME_COMMANDS = {command.model_fields["type"].default for rules in RULES.values() for command in rules.commands}
@@ -47,6 +48,8 @@ def equip(templates: Environment) -> None:
         "sound_names": sound.names,
         "DOUBTS": DOUBTS,
         "MAX_PRESENT": MAX_PRESENT,
+        "MIN_PLAYERS": MIN_PLAYERS,
+        "HAND": HAND,
         "RULES": RULES,
         "TEMPOS": (options.SLOWEST_TEMPO, options.FASTEST_TEMPO),
     }

@@ -43,6 +43,8 @@ class Presses:
         # Nobody may want a game that was restored at boot, and until someone does the box is a buzzer.
         self._is_unattended = True
         self._awaiting_button: dict[int, int] = {}
+        # That press was a join, so the contest that it opens is not one.
+        self._claimed_mid_game: int | None = None
         self._last_counted: dict[int, int] = {}
         self._quiet = range(0)
         self._holds_spent: set[tuple[int, int]] = set()
@@ -57,7 +59,7 @@ class Presses:
         for result in results:
             if isinstance(result, Verdict):
                 if not is_diverted and not self._meanings():
-                    self.verdicts.deliver(result, self._judge, "buttons")
+                    self._slap(result)
             elif is_diverted:
                 self._divert(result)
             elif self._table.view.roster.owner_of(result.button) is None:
@@ -70,6 +72,10 @@ class Presses:
         with self._table.held():
             if self._meanings():
                 raise Refusal("Keys and pads are for slapping, and this game has no slaps.")
+            if self._table.view.game is not None:
+                # The next key along is easily brushed, and is nobody's.
+                owned = owners(self._table.view, "keys")
+                batch = batch.model_copy(update={"presses": [p for p in batch.presses if p.button in owned]})
             if batch.presses and self.verdicts.is_open("buttons"):
                 raise Refusal("The arcade buttons timed that slap, and a key cannot be compared with them.")
             for result in self.keys.hear(batch, floor_is_free=not self.verdicts.is_open("keys")):
@@ -94,6 +100,13 @@ class Presses:
         rules = self._table.view.game_in_progress
         return rules.buttons if rules and not self._is_unattended else None
 
+    def _slap(self, verdict: Verdict) -> None:
+        claimed, self._claimed_mid_game = self._claimed_mid_game, None
+        if [slap.button for slap in verdict.contest.slaps] == [claimed]:
+            self._judge.close(verdict.serial)
+        else:
+            self.verdicts.deliver(verdict, self._judge, "buttons")
+
     def _divert(self, press: Press) -> None:
         self._lamps.play(signals.echo([press.button], self._clock()))
         if self._door.is_listening:
@@ -109,10 +122,14 @@ class Presses:
                 waiting = [p for p, until in self._awaiting_button.items() if now < until and p in waiting]
             if waiting:
                 self._table.submit(SetButton(player=waiting[0], button=button))
+                if view.game_in_progress:
+                    self._lamps.play(signals.echo([button], now))
+                    self._claimed_mid_game = None if self._meanings() else button
             elif view.game is None and self._attempt(AddPlayer(button=button)) is None:
                 return
             if player := self._table.view.roster.owner_of(button):
-                self._table.announce(Moment(f"{player.name} has button {button}.", player=player.id))
+                trigger = f"key {button % 10}" if timed_by == "keys" else f"button {button}"
+                self._table.announce(Moment(f"{player.name} has {trigger}.", player=player.id))
 
     def _command_from(self, press: Press) -> None:
         with self._table.held():

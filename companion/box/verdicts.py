@@ -1,6 +1,6 @@
 """Takes a verdict to the lamps, and during Ratslap to the Table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from companion.box import signals
@@ -26,10 +26,13 @@ class _Standing:
     serial: int
     timed_by: TimedBy
     open_until: int
+    evening: int
     # The game that was being played when it was announced, if contests were being recorded.
     game: int | None
     is_untrusted: bool
     contest_id: int | None = None
+    # Whose each button was when it was pressed.
+    players: dict[int, int | None] = field(default_factory=dict)
 
 
 def owners(view: View, timed_by: TimedBy) -> dict[int, Player]:
@@ -55,9 +58,9 @@ class Verdicts:
         is_untrusted = contest.untrusted is not None
         if standing is None or (standing.judge, standing.serial) != (judge, verdict.serial):
             view = self._table.view
-            is_recording = view.game_in_progress is not None and view.game_in_progress.buttons is None
+            is_recording = view.game_in_progress is not None and view.game_in_progress.has_slaps
             game = view.game_id if is_recording else None
-            standing = _Standing(judge, verdict.serial, timed_by, now + lasts, game, is_untrusted)
+            standing = _Standing(judge, verdict.serial, timed_by, now + lasts, view.evening, game, is_untrusted)
             self.latest = self._standing[timed_by] = standing
             is_news = True
         else:
@@ -70,8 +73,11 @@ class Verdicts:
 
     def _tell_table(self, contest: Contest, standing: _Standing, *, is_news: bool) -> None:
         view = self._table.view
+        if view.evening != standing.evening:
+            return
         players = {button: player.id for button, player in owners(view, standing.timed_by).items()}
-        contest = replace(contest, slaps=tuple(replace(s, player=players.get(s.button)) for s in contest.slaps))
+        standing.players = {slap.button: players.get(slap.button) for slap in contest.slaps} | standing.players
+        contest = replace(contest, slaps=tuple(replace(s, player=standing.players[s.button]) for s in contest.slaps))
         is_recorded = standing.game is not None and standing.game == view.game_id
         if standing.game is not None and is_recorded:
             standing.contest_id = self._table.record(contest, standing.timed_by, standing.game, standing.contest_id)

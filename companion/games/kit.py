@@ -37,6 +37,11 @@ class Context:
     firsts: Mapping[int, int] = field(default_factory=dict)
     time_is_up: bool = False
 
+    @property
+    def latest_contests(self) -> tuple[RecordedContest, ...]:
+        """The standing verdict and the two before it, newest first."""
+        return tuple(reversed(self.contests[-3:]))
+
     def name(self, player_id: int) -> str:
         return self.roster[player_id].name
 
@@ -78,7 +83,9 @@ class Rules(Generic[GameT]):
     reseat: Callable[[GameT, Roster], GameT]
     describe: Callable[[GameT, Context], dict[str, Any]]
     tally: Callable[[GameT, Context], Tally]
-    # None for a game of slaps, whose contests are recorded and which the time limit applies to.
+    # Whether contests are recorded during it, and whether the table's time limit applies.
+    has_slaps: bool = False
+    has_time_limit: bool = False
     buttons: ButtonMeanings[GameT] | None = None
 
 

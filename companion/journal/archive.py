@@ -28,7 +28,7 @@ class Stored:
     """What start-up needs."""
 
     evenings: list[int]
-    entries: list[Entry]
+    current: Evening
     commands: set[str]
     time_played: dict[int, int]
 
@@ -46,18 +46,18 @@ class Archive:
         self._unsaved = unsaved
 
     def stored(self) -> Stored:
-        """Raises ValueError if the current evening holds something that is not an entry."""
+        """Raises ValueError if the current evening holds something that is not an entry, or does not fit."""
         with closing(database.connect(self.path)) as connection:
             evenings = [number for (number,) in connection.execute(_EVENINGS)]
-            current = max(evenings, default=0)
-            rows = connection.execute("SELECT entry FROM entries WHERE evening = ? ORDER BY n", (current,))
-            entries = [decode(text) for (text,) in rows]
-            first = entries[0].n if entries else 0
-            query = "SELECT entry FROM entries WHERE n < ? ORDER BY n DESC LIMIT ?"
-            earlier = _readable(connection.execute(query, (first, EARLIER_COMMANDS_REMEMBERED)))
-            commands = {entry.command for entry in (*earlier, *entries) if entry.command}
-            played = dict(connection.execute("SELECT * FROM time_played WHERE game >= ?", (first,)))
-        return Stored(evenings, entries, commands, played)
+            current, commands = Evening(max(evenings, default=1)), set()
+            query = "SELECT n, entry FROM entries WHERE evening = ? ORDER BY n"
+            for number, text in connection.execute(query, (current.number,)):
+                commands.add(apply_strictly(current, number, text).command)
+            query = "SELECT entry FROM entries WHERE evening < ? ORDER BY evening DESC, n DESC LIMIT ?"
+            earlier = _readable(connection.execute(query, (current.number, EARLIER_COMMANDS_REMEMBERED)))
+            commands |= {entry.command for entry in earlier}
+            played = dict(connection.execute("SELECT game, nanoseconds FROM time_played"))
+        return Stored(evenings, current, {command for command in commands if command}, played)
 
     def numbers(self) -> list[int]:
         with self._reading() as connection:
@@ -103,6 +103,14 @@ class Archive:
                 yield connection
         except sqlite3.Error as error:
             raise Refusal(f"The disk would not do that just now ({error}). Free some room, and try again.") from None
+
+
+def apply_strictly(evening: Evening, number: int, text: bytes) -> Entry:
+    entry = decode(text)
+    if (entry.n, entry.evening) != (number, evening.number) or not evening.can_apply(entry):
+        raise ValueError(f"entry {number} does not follow from those before it")
+    evening.apply(entry)
+    return entry
 
 
 def _readable(rows: sqlite3.Cursor | list[tuple[bytes]]) -> Iterator[Entry]:

@@ -9,8 +9,7 @@ from pathlib import Path
 from companion.errors import Refusal, SetupError
 from companion.folder import claimed, move_into_place, unusable, unused_name
 from companion.journal import database
-from companion.journal.archive import Archive
-from companion.journal.entry import decode
+from companion.journal.archive import Archive, apply_strictly
 from companion.table.evening import Evening
 
 
@@ -79,12 +78,9 @@ def _verify(draft: Path, backup: Path) -> None:
 
 def _verify_entries(connection: sqlite3.Connection) -> None:
     evening = Evening(0)
-    for number, text in connection.execute("SELECT n, entry FROM entries ORDER BY n"):
-        entry = decode(text)
-        evening = evening if entry.evening == evening.number else Evening(entry.evening)
-        if entry.n != number or not evening.can_apply(entry):
-            raise database.Damaged("is damaged")
-        evening.apply(entry)
+    for number, evening_number, text in connection.execute("SELECT n, evening, entry FROM entries ORDER BY n"):
+        evening = evening if evening_number == evening.number else Evening(evening_number)
+        apply_strictly(evening, number, text)
 
 
 def _keep_present_data(path: Path, scratch: Path) -> Path:

@@ -19,16 +19,11 @@ class Journal:
         path = folder / database.FILE_NAME
         self.repair_note: str | None = None
         try:
-            self._stored = self._open(path)
+            self.stored = self._open(path)
         except (OSError, sqlite3.Error) as error:
             raise unusable(folder, error) from None
-        self.writer = Writer(path, self._stored.entries[-1].n if self._stored.entries else 0, clock)
+        self.writer = Writer(path, self.stored.current.revision, clock)
         self.archive = Archive(path, self.writer.unsaved)
-
-    def take_stored(self) -> Stored:
-        """Handed over once, so that the entries are not held in memory twice."""
-        stored, self._stored = self._stored, Stored([], [], set(), {})
-        return stored
 
     def append(self, entry: Entry) -> None:
         self.writer.append(entry)
@@ -40,14 +35,16 @@ class Journal:
         self.writer.close()
 
     def _open(self, path: Path) -> Stored:
-        if not path.exists():
+        if not path.exists() and not database.companions(path)[0].exists():
             database.create(path)
         try:
+            if not path.exists():
+                raise database.Damaged("had gone, leaving its log")
             database.check(path)
             return Archive(path).stored()
         except (database.Damaged, ValueError) as damage:
             fault = str(damage) if isinstance(damage, database.Damaged) else "is damaged"
         kept, count = salvage(path)
         saved = f"{count:,} changes were recovered, so check the score" if count else "Nothing could be recovered"
-        self.repair_note = f"The file of saved games {fault}, and has been kept as {kept.name}. {saved}."
+        self.repair_note = f"The file of saved games {fault}. What was left is kept as {kept.name}. {saved}."
         return Archive(path).stored()

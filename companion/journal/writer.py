@@ -37,6 +37,10 @@ class Writer:
         is_stalled = since is not None and self._clock() - since > STALLED_AFTER
         return self._failure or ("the disk is not answering" if is_stalled else None)
 
+    @property
+    def is_alive(self) -> bool:
+        return self._thread.is_alive()
+
     def append(self, entry: Entry) -> None:
         with self._changed:
             self._entries.append(entry)

@@ -82,10 +82,14 @@ def _count(amount: float, one: str, many: str) -> str:
     return f"{amount:g} {one if amount == 1 else many}"
 
 
+def _times(amount: float) -> str:
+    return "once" if amount == 1 else f"{amount:g} times"
+
+
 # (title, the figure, whether the least is best, the reason in words)
 _AWARDS: tuple[tuple[str, Callable[[Score], float | None], bool, Callable[[float], str]], ...] = (
     ("Big Cheese", lambda s: s.wins, False, lambda n: f"won {_count(n, 'game', 'games')}"),
-    ("Lightning Paws", lambda s: s.firsts, False, lambda n: f"slapped first {_count(n, 'time', 'times')}"),
+    ("Lightning Paws", lambda s: s.firsts, False, lambda n: f"slapped first {_times(n)}"),
     ("By a Whisker", lambda s: s.closest_finish_ms, True, lambda n: f"took a photo finish by {n:.1f} ms"),
     (
         "Born Optimist",
@@ -94,7 +98,7 @@ _AWARDS: tuple[tuple[str, Callable[[Score], float | None], bool, Callable[[float
         lambda n: f"saw {_count(n, 'match', 'matches')} too many",
     ),
     ("Rat Magnet", lambda s: s.rats_flipped, False, lambda n: f"gave a home to {_count(n, 'rat', 'rats')}"),
-    ("Most Mysterious", lambda s: s.accusations, False, lambda n: f"accused {_count(n, 'time', 'times')}"),
+    ("Most Mysterious", lambda s: s.accusations, False, lambda n: f"accused {_times(n)}"),
     (
         "Star of the Floor",
         lambda s: s.cheater_dances,
@@ -109,5 +113,7 @@ def awards(board: list[Score]) -> list[Award]:
     for title, figure, least_is_best, reason in _AWARDS:
         if figures := [value for score in board if (value := figure(score))]:
             best = min(figures) if least_is_best else max(figures)
-            given.append(Award(title, reason(best), tuple(s.player for s in board if figure(s) == best)))
+            holders = tuple(score.player for score in board if figure(score) == best)
+            if len(holders) < len(board):
+                given.append(Award(title, reason(best), holders))
     return given

@@ -4,6 +4,7 @@ The usual debouncers stamp the last bounce, so the bouncier switch loses. This o
 decide whether there was a press.
 """
 
+from collections import deque
 from enum import Enum, auto
 
 from companion.slaps.edges import Edge, Mark, Press
@@ -14,6 +15,8 @@ from companion.units import MS, SECOND
 HOPELESS_BOUNCE = 4
 CHATTER_NAMED_AFTER = 500 * MS
 CHATTER_NAMED_FOR = 5 * SECOND
+# No hand presses this often in a second.
+INHUMAN_PRESSES = 16
 
 
 class _State(Enum):
@@ -38,6 +41,7 @@ class Debouncer:
         self._blurred = False
         self._restless_since = 0
         self._chattered_at: int | None = None
+        self._recent_presses: deque[int] = deque(maxlen=INHUMAN_PRESSES)
 
     @property
     def settling_since(self) -> int | None:
@@ -86,6 +90,10 @@ class Debouncer:
         was_settling = self._state is _State.SETTLING
         if was_settling and self.closed and self.last_edge_at is not None:
             self._state = _State.DOWN
+            self._recent_presses.append(self._first_at)
+            if len(self._recent_presses) == INHUMAN_PRESSES and self._first_at - self._recent_presses[0] < SECOND:
+                self._chattered_at = self._first_at
+                return None
             return Press(self._first_at, self.button, self.last_edge_at - self._first_at, self._blurred)
         self._state = _State.AT_REST
         self.noise_count += was_settling

@@ -41,6 +41,9 @@ class Keys:
         self._timing = timing.for_keys()
         self.judge = LiveJudge(self._timing, lag=0)
         self._device: str | None = None
+        # Each device's times are shifted to well after the last one's, so that one trace holds them all.
+        self._shift = 0
+        self._judged_until = 0
         self._heard_until: dict[str, int] = {}
 
     def hear(self, batch: KeyPresses, *, floor_is_free: bool) -> list[Press | Verdict]:
@@ -53,16 +56,18 @@ class Keys:
                 return []
             if not floor_is_free:
                 raise Refusal("Another device timed that slap. Everyone must slap on the same one.")
-            self._device, self.judge = batch.device, LiveJudge(self._timing, lag=0)
+            earliest = round(min(press.at_ms for press in batch.presses) * MS)
+            self._device, self._shift = batch.device, self._judged_until + 2 * ns(self._timing.contest_ms) - earliest
         self._heard_until.pop(batch.device, None)
         self._heard_until[batch.device] = until
         if len(self._heard_until) > DEVICES_REMEMBERED:
             del self._heard_until[next(iter(self._heard_until))]
         # A key does not bounce: it is closed just long enough to count.
         closed_for = 2 * ns(self._timing.press_ms)
-        times = [(round(press.at_ms * MS), press.button) for press in batch.presses]
+        times = [(round(press.at_ms * MS) + self._shift, press.button) for press in batch.presses]
         edges = [edge for at, n in times for edge in (Edge(at, n, True), Edge(at + closed_for, n, False))]
-        return self.judge.hear(edges, until)
+        self._judged_until = max(self._judged_until, until + self._shift, *(edge.at for edge in edges))
+        return self.judge.hear(edges, until + self._shift)
 
     def is_waiting_for(self, device: str) -> bool:
         """Only the device can say that its clock has moved on with no other press."""

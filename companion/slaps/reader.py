@@ -66,11 +66,16 @@ class Reader:
                 log.warning("%s (%s)", CHIP_LOST, error)
             self.health = ButtonHealth(CHIP_LOST)
             return False
+        except Exception:
+            # With no systemd to restart the process, a dead reader would leave the table slapping at nothing.
+            log.exception("The button reader failed, and is starting again.")
+            self.health = ButtonHealth("The button reader failed, and is starting again. The log has the cause.")
+            return False
         return True
 
     def _reconnect(self) -> None:
         self._buttons.reopen()
-        log.warning("The GPIO chip is back.")
+        log.warning("The buttons are being read again.")
         self.health, self._is_fresh = ButtonHealth(), True
         self._judge.restart_sequence()
         self._listener.chip_returned()

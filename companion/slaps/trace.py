@@ -150,7 +150,8 @@ def _parse(lines: Iterator[tuple[int, str]]) -> Trace:
     trace, decimals = Trace(), _DecimalMark(delimiter)
     for number, line in lines:
         cells = _cells(line.lower(), delimiter)
-        if not any(cells) or cells[0].startswith("#") or cells == names:
+        # A comment needs its space, because a spreadsheet's #VALUE! is a lost edge.
+        if not any(cells) or line.startswith("# ") or cells == names:
             continue
         try:
             if len(cells) < needed or any(cells[len(names) :]):

@@ -29,6 +29,10 @@ class Countdown:
     def is_up(self, now: int) -> bool:
         return self.deadline is not None and now >= self.deadline.at
 
+    def has_run_out(self, game: int | None, minutes: float, now: int) -> bool:
+        """True too of a game that has ended since, which a last slap can still reopen."""
+        return self.is_up(now) or 0 < minutes * 60 * SECOND <= self._played.get(game or 0, 0)
+
     def follow(self, game: int | None, minutes: float, now: int, *, from_the_top: bool = False) -> None:
         """Time `game`, or with None, nothing. The game timed until now keeps what it has used."""
         game = game if minutes else None

@@ -8,11 +8,9 @@ from companion.fields import Command
 from companion.games import RULES, Game
 from companion.journal.entry import Entry, Move, NewStep
 from companion.options import THE_BOX
-from companion.players import Roster
+from companion.players import MIN_PLAYERS, Roster
 from companion.table import commands
 from companion.table.evening import Evening, Step
-
-MIN_PLAYERS = 2
 
 
 @dataclass(frozen=True)

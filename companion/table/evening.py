@@ -1,7 +1,6 @@
 """An evening, built by applying journal entries in order. Live play and start-up both build it this way."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from companion.games import Game
@@ -28,7 +27,7 @@ class Step:
 
 
 class Evening:
-    def __init__(self, number: int, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, number: int) -> None:
         self.number = number
         self.opened = ""
         self.revision = 0
@@ -40,8 +39,6 @@ class Evening:
         self._steps: dict[int, Step] = {}
         self._contests: dict[int, list[RecordedContest]] = defaultdict(list)
         self._firsts: dict[int, Counter[int]] = defaultdict(Counter)
-        for entry in entries:
-            self.apply(entry)
 
     @property
     def game(self) -> Game | None:

@@ -25,8 +25,6 @@ from companion.table.evening import Evening
 from companion.table.view import Status, View
 from companion.units import Clock
 
-CONTESTS_IN_VIEW = 3
-
 # (the view before, the view after, what was decided if a command caused the change)
 Listener = Callable[[View, View, Decision | None], None]
 
@@ -42,10 +40,10 @@ class Table:
         self._status = Status()
         self._pulse = 0
 
-        stored = journal.take_stored()
+        stored = journal.stored
         self._applied = stored.commands
         self._evening_numbers = set(stored.evenings)
-        self._evening = Evening(max(stored.evenings, default=1), stored.entries)
+        self._evening = stored.current
         self._countdown = Countdown(stored.time_played, journal.save_time_played)
         if not self._evening.screen:
             opened = self._evening.opened or _today()
@@ -78,7 +76,8 @@ class Table:
                 return self.view
             self._check_is_current(command)
             now = self._clock()
-            decision = decide(self._evening, command, today=_today(), time_is_up=self._countdown.is_up(now))
+            time_is_up = self._countdown.has_run_out(self.view.game_id, self.view.options.time_limit, now)
+            decision = decide(self._evening, command, today=_today(), time_is_up=time_is_up)
             entry = replace(decision.entry, command=digest)
             if self._changes_screen(entry):
                 entry = replace(entry, screen=_token())
@@ -162,7 +161,7 @@ class Table:
             game, rules = head.game, RULES[head.game.kind]
             game_json = {"kind": game.kind, "phase": game.phase, "winners": list(game.winners)}
             game_json |= rules.describe(game, context)
-            timed_game = head.game_id if game.phase != "over" and not rules.buttons else None
+            timed_game = head.game_id if game.phase != "over" and rules.has_time_limit else None
         self._countdown.follow(timed_game, evening.options.time_limit, now, from_the_top=restart_countdown)
         self._pulse += 1
         return View(
@@ -179,7 +178,7 @@ class Table:
             game=evening.game,
             game_id=head.game_id if head else None,
             game_json=game_json,
-            contests=tuple(reversed(context.contests[-CONTESTS_IN_VIEW:])),
+            contests=context.latest_contests,
             cue=self._cue,
             moment=self._moment,
             deadline=self._countdown.deadline,

@@ -12,7 +12,8 @@ FAULTS = """() => {
   const sheet = document.querySelector("dialog[open] #sheet-body");
   if (sheet && sheet.scrollWidth > sheet.clientWidth) faults.push("the sheet scrolls sideways");
   for (const part of document.querySelectorAll("#stage, #chant, .row")) {
-    if (part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1) faults.push(`${part.id} overflows`);
+    const spill = Math.max(part.scrollHeight - part.clientHeight, part.scrollWidth - part.clientWidth);
+    if (spill > 1) faults.push(`${part.id} overflows`);
   }
   for (const target of document.querySelectorAll("button, a, summary, .tile")) {
     const { width, height } = target.getBoundingClientRect();

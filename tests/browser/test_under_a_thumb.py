@@ -80,6 +80,9 @@ def test_a_refused_name_is_kept_to_be_corrected(phone):
     phone.tap("Rename")
     expect(phone["#sheet-toast"]).to_contain_text("already a player called Ben")
     expect(phone["#rename input"]).to_have_value("ben")
+    phone["#rename input"].fill("Benita")
+    phone.tap("Close")
+    expect(phone[f"#tile-{ANN}"]).to_contain_text("Benita")
 
 
 def test_a_tap_whose_answer_is_lost_counts_once(party, phone):

@@ -39,17 +39,18 @@ class TestHotspot:
 
     @pytest.fixture
     def hotspot(self, tmp_path):
-        for folder in ("bin", "etc/NetworkManager/system-connections", "var/lib/rat-referee"):
+        for folder in ("bin", "run", "etc/NetworkManager/system-connections", "var/lib/rat-referee"):
             (tmp_path / folder).mkdir(parents=True)
-        nmcli = f'[ "$1" = --offline ] && exec {shutil.which("nmcli")} "$@"\n[ "$1" = -t ] && exec echo "wifi:$WIFI"'
-        stand_ins = {"nmcli": nmcli, "systemctl": "", "dnsmasq": "", "iw": r'exec printf "global\ncountry $COUNTRY:"'}
+        nmcli = f'[ "$1" = --offline ] && exec {shutil.which("nmcli")} "$@"\n[ "$1" = -t ] && exec echo "$DEVICES"'
+        iw = r'[ "$1" = dev ] && exec printf "$PHONES"; exec printf "global\ncountry $COUNTRY:"'
+        stand_ins = {"nmcli": nmcli, "systemctl": "", "dnsmasq": "", "iw": iw}
         for name, body in stand_ins.items():
             (tmp_path / "bin" / name).write_text(f'#!/bin/sh\n{body}\necho {name} "$@" >>{tmp_path}/asked\n')
             (tmp_path / "bin" / name).chmod(0o755)
 
-        def hotspot(*arguments, wifi="connected", country="GB", typed=""):
+        def hotspot(*arguments, devices="wifi:connected:wlan0:Home", phones="", country="GB", typed=""):
             (tmp_path / "asked").write_text("")
-            settings = {"RAT_REFEREE_ROOT": str(tmp_path), "WIFI": wifi, "COUNTRY": country}
+            settings = {"RAT_REFEREE_ROOT": str(tmp_path), "DEVICES": devices, "PHONES": phones, "COUNTRY": country}
             environment = settings | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
             done = sh("systemd/hotspot", *arguments, env=environment, input=typed)
             return done.stdout + done.stderr, (tmp_path / "asked").read_text()
@@ -80,9 +81,22 @@ class TestHotspot:
             "",
         )
 
-    @pytest.mark.parametrize(("wifi", "starts"), [("disconnected", True), ("connected", False), ("connecting", False)])
-    def test_it_comes_up_only_with_no_known_wifi_in_reach(self, hotspot, wifi, starts):
-        assert ("connection up" in hotspot("auto", wifi=wifi)[1]) == starts
+    @pytest.mark.parametrize(
+        ("devices", "starts"),
+        [
+            ("wifi:disconnected:wlan0:\nethernet:unavailable:eth0:", True),
+            ("wifi:disconnected:wlan0:\nethernet:connected:eth0:Wired", False),
+            ("wifi:connected:wlan0:Home", False),
+            ("wifi:connecting (configuring):wlan0:Home", False),
+        ],
+    )
+    def test_it_comes_up_only_with_no_other_network(self, hotspot, devices, starts):
+        assert ("connection up" in hotspot("auto", devices=devices)[1]) == starts
+
+    def test_it_gives_way_after_ten_minutes_with_no_phone(self, hotspot):
+        minutes = [""] * 5 + ["Station 12:34"] + [""] * 10
+        asked = [hotspot("auto", devices="wifi:connected:wlan0:rat-referee-hotspot", phones=p)[1] for p in minutes]
+        assert asked == [""] * 15 + ["nmcli connection down rat-referee-hotspot\n"]
 
     def test_it_warns_before_ending_an_ssh_session_and_there_is_a_way_back(self, hotspot):
         hotspot("setup")

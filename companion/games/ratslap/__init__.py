@@ -14,4 +14,6 @@ RULES = Rules[Ratslap](
     reseat=rules.reseat,
     describe=report.describe,
     tally=report.tally,
+    has_slaps=True,
+    has_time_limit=True,
 )

@@ -20,14 +20,20 @@ class Cards:
     """A working copy of the packs and the pile, for the length of one move."""
 
     packs: dict[int, int]
+    left_in_pile: dict[int, int]
     coach: Coach
 
     @classmethod
     def of(cls, game: Ratslap, coach: Coach) -> "Cards":
-        return cls({seat.player: seat.cards for seat in game.seats}, coach)
+        return cls(
+            {seat.player: seat.cards for seat in game.seats}, {s.player: s.left_in_pile for s in game.seats}, coach
+        )
 
     def into(self, game: Ratslap, *, time_is_up: bool = False) -> Ratslap:
-        seats = tuple(replace(seat, cards=self.packs[seat.player]) for seat in game.seats)
+        seats = tuple(
+            replace(seat, cards=self.packs[seat.player], left_in_pile=self.left_in_pile.get(seat.player, 0))
+            for seat in game.seats
+        )
         most = max(self.packs.values())
         is_over = most == DECK or (time_is_up and self.coach.just_won > 0)
         winners = tuple(player for player, cards in self.packs.items() if is_over and cards == most)
@@ -55,6 +61,7 @@ class Cards:
         won = self.coach.pile + self.coach.just_won
         self.packs[self.coach.turn] -= self.coach.just_won
         self.packs[player] += won
+        self.left_in_pile = {}
         self.coach = Coach(turn=player, just_won=won)
 
     def burn(self, players: Collection[int]) -> None:
@@ -70,10 +77,16 @@ class Cards:
                 self.award(coach.challenger or coach.turn)
 
     def clear_away(self, leavers: Collection[int]) -> None:
-        """A leaver's pack goes under the pile, their challenge lapses, and their turn passes on."""
-        for player in leavers:
-            if self.packs[player]:
-                self._put_under_pile(player, self.packs[player])
+        """A leaver's pack goes under the pile, their challenge lapses, and their turn passes on.
+
+        Leaving cannot be undone, so whoever returns before that pile is won gets their pack back.
+        """
+        for player, pack in self.packs.items():
+            if player in leavers and pack:
+                self.left_in_pile[player] = pack
+                self._put_under_pile(player, pack)
+            elif player not in leavers and (left := self.left_in_pile.pop(player, 0)):
+                self._put_under_pile(player, -left)
         if self.coach.challenger in leavers:
             self.coach = replace(self.coach, challenger=None, tries_left=None)
         coach = self.coach

@@ -7,8 +7,6 @@ from companion.games.kit import Context, Tally
 from companion.games.ratslap.rules import find_contest
 from companion.games.ratslap.state import Ratslap
 
-CONTESTS_SHOWN = 3
-
 
 def describe(game: Ratslap, context: Context) -> dict[str, Any]:
     firsts = _firsts(game, context)
@@ -19,10 +17,7 @@ def describe(game: Ratslap, context: Context) -> dict[str, Any]:
             | {"cards": seat.cards if coach else None}
             for seat in game.seats
         ],
-        "contests": [
-            recorded.as_json(is_void=recorded.id in game.void)
-            for recorded in reversed(context.contests[-CONTESTS_SHOWN:])
-        ],
+        "contests": [recorded.as_json(is_void=recorded.id in game.void) for recorded in context.latest_contests],
         "coach": coach
         and {
             "turn": coach.turn,

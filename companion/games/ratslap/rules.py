@@ -68,7 +68,7 @@ def _no_match(game: Ratslap, contest_id: int | None, context: Context) -> Outcom
         if game.coach:
             cards = Cards.of(game, game.coach)
             cards.burn(slappers)
-            game = cards.into(game)
+            game = cards.into(game, time_is_up=context.time_is_up)
     return Outcome(game, "No match", moment=moment, closes=recorded.id)
 
 

@@ -12,6 +12,8 @@ class Seat:
     away: bool = False
     # Counted only under the coach.
     cards: int = 0
+    # What they put under the present pile on leaving, and may take back on returning.
+    left_in_pile: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,17 @@ class TestJoining:
         party.slap({8: 0})
         assert party.roster("button") == [1, 2, 9, None]
 
+    def test_a_latecomers_claim_is_not_a_slap(self, party):
+        party.plays("ratslap", 2).do("add_player")
+        party.slap({9: 0, 1: 900})
+        assert (party.column("firsts"), len(party.game["contests"])) == ([1, 0, 0], 1)
+
+    def test_an_announced_first_stays_with_its_player_if_buttons_are_swapped(self, party):
+        party.plays("ratslap", 3).slap({1: 0}, then=100)
+        party.do("set_button", BEN, button=1)
+        party.slap({3: 0})
+        assert party.column("firsts") == [1, 0, 0]
+
     def test_a_press_to_join_does_not_swallow_the_first_slap(self, party):
         party.slap({1: 0, 2: 100}, then=300)
         party.do("start_game", game="ratslap")

@@ -106,6 +106,10 @@ def test_a_leavers_pack_goes_under_the_pile_and_their_challenge_lapses(party):
     assert party.game["coach"] == {"turn": CAT, "challenger": ANN, "tries_left": 2, "pile": 14}
     party.do("leave", ANN)
     assert party.game["coach"] == {"turn": CAT, "challenger": None, "tries_left": None, "pile": 26}
+    party.do("rejoin", ANN)
+    party.do("take_pile", CAT)
+    party.do("rejoin", BEN)
+    assert party.column("cards") == [12, 0, 27, 13]
 
 
 def test_a_false_slap_burns_a_card_for_all_but_the_late(party):

@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,11 @@ def zeroed(start, end):
         pytest.param(zeroed(0, 4096), [199], id="no first page"),
         pytest.param(zeroed(32768, 40960), [199], id="a hole"),
         pytest.param(lambda content: content.replace(b'"ladder":50}', b'"ladder":\0\0}'), [199], id="one bad row"),
+        pytest.param(
+            lambda content: content.replace(b'"player":1,"ladder":50}', b'"player":9,"ladder":50}'),
+            [199],
+            id="one wrong digit",
+        ),
     ],
 )
 def test_a_damaged_file_is_kept_aside_and_what_can_be_is_recovered(party, journal, damage, ladders):
@@ -44,13 +50,14 @@ def test_a_damaged_file_is_kept_aside_and_what_can_be_is_recovered(party, journa
     assert (party.roster("name")[-1], party.notices) == ("Later", [])
 
 
-def test_games_still_in_the_log_outlive_an_emptied_file(tmp_path):
+@pytest.mark.parametrize(("lose", "said"), [(Path.unlink, "had gone"), (lambda path: path.write_text(""), "is empty")])
+def test_games_still_in_the_log_outlive_the_file(tmp_path, lose, said):
     with Server(tmp_path) as server:
         before = server.plays("rat_hiders")
         server.stop()
-        (tmp_path / "journal.db").write_bytes(b"")
+        lose(tmp_path / "journal.db")
         server.start()
-        assert "is empty" in server.greeting
+        assert said in server.greeting
         assert server.state["game"] == before["game"]
 
 

@@ -33,12 +33,19 @@ def test_a_batch_sent_twice_counts_once(laptop):
     assert len(laptop.game["contests"]) == 1
 
 
-def test_two_devices_never_share_a_contest(laptop):
+def test_a_key_that_is_nobodys_is_not_a_slap(laptop):
+    keys(laptop.plays("ratslap", 3), {4: 100, 1: 134})
+    assert laptop.column("firsts") == [1, 0, 0]
+
+
+def test_two_devices_never_share_a_contest_but_share_a_trace(laptop, tmp_path):
     keys(laptop.plays("ratslap", 2), {1: 100})
     with pytest.raises(Refusal, match="Another device"):
         keys(laptop, {2: 50}, device="phone")
     laptop.wait(2000)
-    keys(laptop, {2: 2100}, device="phone")
+    keys(laptop, {2: 150}, device="phone")
+    (tmp_path / "trace.csv").write_text(laptop.referee.trace())
+    assert [contest.winner.button for contest in read_trace(tmp_path / "trace.csv").contests()] == [1, 2]
     assert [len(contest["presses"]) for contest in laptop.game["contests"]] == [1, 1]
 
 

@@ -84,3 +84,21 @@ def test_an_overflow_is_owned_up_to_even_with_no_contest_left_to_mark(party):
     party.wire(Edge(party.clock(), 9, False, Mark.LOST))
     party.wait(100)
     assert party.notices == ["A slap may have been missed"]
+
+
+def test_a_lead_that_presses_faster_than_any_hand_is_named_and_left_out(party):
+    for tick in range(200):
+        party.press(3, 50 * tick, held=5)
+    party.wait(2500)
+    party.slap({1: 20}, then=3000)
+    assert (party.column("firsts"), party.notices) == ([1, 0, 1], ["Button 3 (Cat) is chattering"])
+
+
+def test_the_reader_outlives_a_fault_of_its_own(party, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(party.buttons, "drain", lambda: 1 / 0)
+        party.wait(100)
+    assert party.notices == ["Buttons offline"]
+    party.wait(100)
+    party.slap({2: 0})
+    assert (party.notices, party.seat(BEN)["firsts"]) == ([], 1)

@@ -57,6 +57,7 @@ def test_a_trace_saved_again_gives_the_same_verdict(read, saved):
         ("", "line 1 should be the header"),
         ("0,1,closed\n", "line 1 should be the header"),
         (HEADER + "0,1,closed\nsoon,1,open\n", "line 3: time_ms is 'soon'"),
+        (HEADER + "#VALUE!,1,closed\n", "line 2: time_ms"),
         (HEADER + "nan,1,closed\n", "line 2: time_ms"),
         (HEADER + "1e99,1,closed\n", "line 2: time_ms is 1e99, too large"),
         (HEADER + "0,11,closed\n", "line 2: button is '11'"),

@@ -1,4 +1,4 @@
-from tests.party import ANN
+from tests.party import ANN, BEN
 
 
 def left(party):
@@ -42,6 +42,7 @@ def test_the_coach_finishes_the_pile_and_compares_packs(party):
     party.plays("ratslap", 2, coach=True, time_limit=1).wait(60_000)
     assert party.do("play_card", cheese=1)["game"]["phase"] == "playing"
     assert party.do("play_card", cheese=0)["game"]["winners"] == [ANN]
+    assert party.do("take_pile", BEN)["game"]["winners"] == [BEN]
 
 
 def test_rat_hiders_has_no_time_limit(party):

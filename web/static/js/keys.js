@@ -15,7 +15,7 @@ let timer = null;
 export function listenForSlaps() {
   addEventListener("keydown", (event) => {
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
-    const isForSomethingElse = event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]");
+    const isForSomethingElse = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input");
     if (digit && !event.repeat && !isForSomethingElse) slap(Number(digit[1]) || 10, event);
   });
   // pointerdown, because only it comes once for each finger. A click with no pointer is the keyboard's.

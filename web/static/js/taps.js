@@ -55,7 +55,12 @@ export function listenForTaps(flipSwitch) {
   }, true);
 
   addEventListener("focusin", (event) => event.target.matches("input[name=name]") && event.target.select());
-  addEventListener("submit", submit);
+  addEventListener("submit", (event) => {
+    event.preventDefault();
+    send(event.target, { ...event.target.dataset, once: "" }, filledIn(event.target));
+  });
+  // Everything else on a sheet applies at once, so typed text does too when its field is left.
+  addEventListener("change", ({ target }) => target.type === "text" && post("/api/commands", filledIn(target.form)));
 }
 
 // The second half of a double tap, which would land on whatever the first has put there.
@@ -99,13 +104,11 @@ export function forgetStalePick() {
   firstOfPair = null;
 }
 
-function submit(event) {
-  const form = event.target;
-  event.preventDefault();
+function filledIn(form) {
   const command = JSON.parse(form.dataset.command);
   for (const input of form.querySelectorAll("input:not([type=checkbox]), input:checked")) {
     const value = "json" in input.dataset ? JSON.parse(input.value) : input.value;
     command[input.name] = Array.isArray(command[input.name]) ? [...command[input.name], value] : value;
   }
-  send(form, { ...form.dataset, once: "" }, command);
+  return command;
 }
