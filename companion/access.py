@@ -13,8 +13,8 @@ from companion.folder import write_safely
 from companion.units import SECOND, Clock
 
 FILE_NAME = "access.json"
-# No vowels, so it spells nothing, and nothing that reads as a digit.
-CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+# No vowels, so it spells nothing, and no Q, which the page's font draws like an a.
+CODE_LETTERS = "BCDFGHJKLMNPRSTVWXZ"
 CODE_LENGTH = 5
 GUESS_WINDOW = 60 * SECOND
 GUESSES_FROM_ONE_ADDRESS = 8

@@ -131,7 +131,6 @@ class Referee:
             timing="buttons" if self.reader else "keys",
             timing_note=self.box.timing_note,
             notices=self._notices(),
-            is_saving=self.journal.writer.problem is None,
             has_speaker=speaker is not None and speaker.problem is None,
             link=self.link,
             button_test=test.report(now) if test else None,

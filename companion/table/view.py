@@ -26,7 +26,6 @@ class Status:
     timing: Literal["buttons", "keys"] = "keys"
     timing_note: str = ""
     notices: tuple[Notice, ...] = ()
-    is_saving: bool = True
     has_speaker: bool = False
     link: str = ""
     button_test: dict[str, Any] | None = None
