@@ -9,10 +9,11 @@ from companion.slaps.edges import Edge
 class Buttons(Protocol):
     """Every method but `close` raises OSError while the chip is gone."""
 
-    def wait(self, seconds: float) -> None:
-        """Return when there are edges to drain, or the time is up."""
+    def wait(self, seconds: float) -> bool:
+        """True as soon as there are edges to drain; False if there are none in that time."""
 
-    def drain(self) -> list[Edge]: ...
+    def drain(self) -> list[Edge]:
+        """Only after `wait` has said True: a blocking read would hang for good if the chip were removed."""
 
     def levels(self) -> Mapping[int, bool]:
         """Whether each wired button is closed now."""

@@ -34,13 +34,11 @@ class GpioButtons:
                 raise SetupError(busy_pin(pin, f"button {self._button_on[pin]}", holder)) from None
             raise SetupError(f"{chip.path} refused the buttons' pins ({error}); check buttons.pins.") from None
 
-    def wait(self, seconds: float) -> None:
-        self._is_ready(seconds)
+    def wait(self, seconds: float) -> bool:
+        # select, because poll rounds its timeout up to a whole millisecond.
+        return bool(select.select([self._request.fd], [], [], seconds)[0])
 
     def drain(self) -> list[Edge]:
-        # A blocking read would hang for good if the chip were removed.
-        if not self._is_ready(0):
-            return []
         events = self._request.read_edge_events(QUEUE_LENGTH)
         edges: list[Edge] = []
         for event in events:
@@ -83,7 +81,3 @@ class GpioButtons:
         return gpiod.request_lines(
             str(chip.path), {tuple(self._button_on): settings}, CONSUMER, event_buffer_size=QUEUE_LENGTH
         )
-
-    def _is_ready(self, seconds: float) -> bool:
-        # select, because poll rounds its timeout up to a whole millisecond.
-        return bool(select.select([self._request.fd], [], [], seconds)[0])

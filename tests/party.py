@@ -38,6 +38,7 @@ class FakeButtons:
         self._check()
         moments = [self.clock.now + round(seconds * SECOND), self.until, *(edge.at for edge in self.coming[:1])]
         self.clock.now = max(self.clock.now, min(moments))
+        return any(edge.at <= self.clock.now for edge in self.coming[:1])
 
     def drain(self):
         due = [edge for edge in self.coming if edge.at <= self.clock.now]

@@ -78,9 +78,7 @@ def back_to_the_door() -> Response:
 @routes.post("/knock")
 def ask_to_knock() -> Response:
     if not set(KNOCK_BUTTONS) <= set(referee().box.wired):
-        raise Refusal(
-            "Ask anyone who is in to tap Menu, Invite a phone, or look in the referee's terminal."
-        )
+        raise Refusal("Ask anyone who is in to tap Menu, Invite a phone, or look in the referee's terminal.")
     ticket = referee().door.ticket(request.cookies.get(KNOCK_COOKIE, "")) or referee().door.issue()
     return _with_cookie(redirect("/knock", 303), KNOCK_COOKIE, ticket.token)
 

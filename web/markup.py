@@ -1,12 +1,12 @@
 """The few functions that templates call."""
 
 import json
+import threading
 from functools import lru_cache
 from typing import Any
 
 import segno
-from jinja2 import Environment, pass_context
-from jinja2.runtime import Context
+from jinja2 import Environment, Template
 from markupsafe import Markup
 from segno.helpers import make_wifi_data
 
@@ -16,16 +16,30 @@ from companion.games.rat_hiders.punishments import punishments
 from companion.games.rat_hiders.state import HAND
 from companion.players import MAX_PRESENT, MIN_PLAYERS, join_words
 from companion.score.game_log import DOUBTS, gap_in_words, slapper, verdict_in_words
+from companion.table.view import View
 
 _GAME_COMMANDS = {command.model_fields["type"].default for rules in RULES.values() for command in rules.commands}
 _TIED_TO_THE_SCREEN = _GAME_COMMANDS | {"start_game", "redo", "new_evening"}
 
 
-@pass_context
-def send(context: Context, command: str, /, **fields: Any) -> Markup:
+# What this thread is drawing, for macros. Importing them "with context" instead would rebuild every macro for every
+# screen, and the collector's pauses to clear those away would delay lamps.
+_shown = threading.local()
+
+
+def draw(template: Template, view: View, mode: str, **more: Any) -> str:
+    names = {"view": view, "game": view.game, "roster": view.roster, "options": view.options, "mode": mode}
+    vars(_shown).update(names)
+    try:
+        return template.render(names | more)
+    finally:
+        vars(_shown).clear()
+
+
+def send(command: str, /, **fields: Any) -> Markup:
     """The attribute that makes an element send a command, good only for the screen that it is drawn on."""
     if command in _TIED_TO_THE_SCREEN:
-        fields["screen"] = context["view"].screen
+        fields["screen"] = _shown.view.screen
     return Markup('data-command="{}"').format(json.dumps({"type": command, **fields}, separators=(",", ":")))
 
 
@@ -39,6 +53,7 @@ def equip(templates: Environment) -> None:
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.filters |= {"gap": gap_in_words, "join_words": join_words}
     templates.globals |= {
+        "shown": _shown,
         "send": send,
         "qr": qr,
         "wifi_text": make_wifi_data,

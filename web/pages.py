@@ -10,7 +10,7 @@ from companion.score.game_log import game_log, summaries
 from companion.score.scoreboard import awards, scores
 from companion.table.evening import Evening
 from web.context import referee
-from web.screens import template_names
+from web.markup import draw
 
 routes = Blueprint("pages", __name__)
 
@@ -32,7 +32,7 @@ def sheet(game: str | None, name: str) -> str:
     view = referee().table.view
     if game and (view.game is None or view.game.kind != game):
         raise Refusal("That game is no longer being played.")
-    names = template_names(view) | {"mode": "phone", "args": request.args, "box": referee().box}
+    names: dict[str, Any] = {"args": request.args, "box": referee().box}
     if "player" in request.args:
         names["player"] = view.roster[request.args.get("player", 0, type=int)]
     if name in ("scores", "log"):
@@ -43,7 +43,7 @@ def sheet(game: str | None, name: str) -> str:
         template = current_app.jinja_env.get_template(f"{game or ''}/sheets/{name}.html".lstrip("/"))
     except (TemplateNotFound, OSError):
         abort(404)
-    return template.render(names)
+    return draw(template, view, "phone", **names)
 
 
 def _look_back(number: int) -> dict[str, Any]:

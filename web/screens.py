@@ -10,6 +10,7 @@ from companion.referee import Referee
 from companion.score.scoreboard import awards, scores
 from companion.table.view import View
 from companion.units import to_ms
+from web.markup import draw
 
 MODES = ("phone", "tv", "pads")
 
@@ -20,16 +21,37 @@ class Rendered(NamedTuple):
     event: bytes
 
 
-def template_names(view: View) -> dict[str, Any]:
-    return {"view": view, "game": view.game, "roster": view.roster, "options": view.options}
-
-
 class Screens:
     def __init__(self, referee: Referee, templates: Environment) -> None:
         self._referee = referee
         self._templates = templates
         self._latest: dict[str, Rendered] = {}
         self._rendering = {mode: threading.Lock() for mode in MODES}
+        self._drawn = {mode: threading.Condition() for mode in MODES}
+        self._watched: set[str] = set()
+
+    def after(self, mode: str, seen_pulse: int, seconds: float) -> Rendered:
+        """The latest screen, once it is newer than `seen_pulse` or the time is up.
+
+        One caller watches the Table and draws, and the rest sleep until it has: they would only slow it down.
+        """
+        drawn = self._drawn[mode]
+        with drawn:
+            if self._referee.table.view.pulse != seen_pulse:
+                is_watcher = False
+            elif is_watcher := mode not in self._watched:
+                self._watched.add(mode)
+            else:
+                drawn.wait(seconds)
+        if not is_watcher:
+            return self.latest(mode)
+        try:
+            self._referee.table.wait_for_change(seen_pulse, seconds)
+            return self.latest(mode)
+        finally:
+            with drawn:
+                self._watched.remove(mode)
+                drawn.notify_all()
 
     def latest(self, mode: str) -> Rendered:
         with self._rendering[mode]:
@@ -40,12 +62,12 @@ class Screens:
 
     def _render(self, view: View, mode: str) -> Rendered:
         name = f"{view.game.kind}/{view.game.phase}.html" if view.game else "lobby.html"
-        names = template_names(view) | {"mode": mode}
+        names: dict[str, Any] = {}
         if mode == "tv" and view.game and not view.game_in_progress:
             with self._referee.table.held() as evening:
                 board = scores(evening)
             names |= {"board": board, "awards": awards(board)}
-        html = self._templates.get_template(name).render(names)
+        html = draw(self._templates.get_template(name), view, mode, **names)
         sound = view.options.model_dump(include={"loudspeaker", "volume", "muted", "tempo"})
         update = {
             "html": html,

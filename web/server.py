@@ -44,7 +44,7 @@ def make_server(app: Flask, listener: socket.socket) -> Any:
         channel_timeout=30,
         channel_request_lookahead=1,
         asyncore_use_poll=True,
-        outbuf_high_watermark=262_144,
+        outbuf_high_watermark=131_072,
         max_request_body_size=MAX_REQUEST_BYTES + 1,
         max_request_header_size=32_768,
         log_socket_errors=False,

@@ -50,12 +50,11 @@ def _follow(
     try:
         seen, spoke_at = 0, referee.clock()
         while True:
-            has_changed = referee.table.wait_for_change(seen, CHECK_SECONDS).pulse != seen
-            rendered = screens.latest(mode) if has_changed else None
+            rendered = screens.after(mode, seen, CHECK_SECONDS)
             # Asked after rendering, so that a screen with a new code never reaches a device it shuts out.
             if not is_wanted():
                 return
-            if rendered:
+            if rendered.pulse != seen:
                 seen, spoke_at = rendered.pulse, referee.clock()
                 yield rendered.event
             elif referee.clock() - spoke_at >= PING_EVERY:

@@ -7,10 +7,8 @@ import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
-from itertools import cycle
 from pathlib import Path
 
 from companion.cli.machine import open_box
@@ -42,10 +40,11 @@ def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: b
         cleanup.callback(referee.close)
         server = make_server(create_app(referee), listener)
         note_address(folder, host, port)
-        terminal, tidy_up = _Terminal(referee), _collect_garbage_between_screens()
+        # What is loaded by now stays for good, and the collector's pauses need not grow with it.
+        gc.freeze()
+        terminal = _Terminal(referee)
 
         def each_tick() -> None:
-            tidy_up()
             terminal.show_link_if_new()
             if referee.is_alive():
                 supervisor.feed_watchdog()
@@ -62,15 +61,6 @@ def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: b
         if open_browser and _has_desktop():
             threading.Thread(target=webbrowser.open, args=(referee.link,), daemon=True).start()
         server.run()
-
-
-def _collect_garbage_between_screens() -> Callable[[], object]:
-    """Left alone, the collector runs when memory is allocated, which is in the middle of drawing a verdict."""
-    # What is loaded by now stays for good, and the collector's pauses need not grow with it.
-    gc.freeze()
-    gc.set_threshold(50_000)
-    generations = cycle([1] * 2_000 + [2])
-    return lambda: gc.collect(next(generations))
 
 
 class _Terminal:

@@ -10,7 +10,7 @@ from companion.slaps.timing import Timing, ns
 from companion.units import MS
 
 # The kernel stamps an edge in the interrupt, but queues it from a thread that may run this much later.
-DELIVERY_LAG = 3 * MS
+DELIVERY_LAG = 2 * MS
 EDGES_KEPT = 20_000
 
 

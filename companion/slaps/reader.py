@@ -81,10 +81,15 @@ class Reader:
         self._listener.chip_returned()
 
     def _read(self) -> None:
-        self._buttons.wait(0 if self._is_fresh else self._patience() / SECOND)
-        # The clock comes first: every edge stamped well before it is then in this drain.
         now = self._clock()
-        edges = self._buttons.drain()
+        patience, edges = 0 if self._is_fresh else self._patience(now), []
+        if self._buttons.wait(patience / SECOND):
+            # The clock comes first: every edge stamped well before it is then in this drain.
+            now = self._clock()
+            edges = self._buttons.drain()
+        else:
+            # The queue is known to have been empty until then, however long this thread took to wake.
+            now = min(now + patience, self._clock())
         if results := self._judge.hear([*edges, *self._corrections(edges, now)], now):
             self._listener.heard(results)
         lines = self._judge.lines.values()
@@ -97,10 +102,10 @@ class Reader:
         faults = tuple((line.button, fault) for line in lines if (fault := line.fault(now)))
         self.health = ButtonHealth(None, faults, now < self._overflow_shown_until)
 
-    def _patience(self) -> int:
+    def _patience(self, now: int) -> int:
         longest = HOLD_WAKE if self._is_holding else IDLE_WAKE
         deadline = self._judge.deadline
-        return longest if deadline is None else max(0, min(longest, deadline - self._clock()))
+        return longest if deadline is None else max(0, min(longest, deadline - now))
 
     def _corrections(self, drained: list[Edge], now: int) -> list[Edge]:
         """Catch a button that was already down, or whose edge was lost."""

@@ -64,10 +64,9 @@ class Table:
         with self._changed:
             return sorted(self._evening_numbers - {self._evening.number})
 
-    def wait_for_change(self, seen_pulse: int, seconds: float) -> View:
+    def wait_for_change(self, seen_pulse: int, seconds: float) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self.view.pulse != seen_pulse, seconds)
-            return self.view
 
     def submit(self, command: Command) -> View:
         digest = None if command.id is None else hashlib.blake2b(command.id.encode(), digest_size=12).hexdigest()

@@ -96,7 +96,7 @@ def test_a_lead_that_presses_faster_than_any_hand_is_named_and_left_out(party):
 
 def test_the_reader_outlives_a_fault_of_its_own(party, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(party.buttons, "drain", lambda: 1 / 0)
+        broken.setattr(party.buttons, "wait", lambda _: 1 / 0)
         party.wait(100)
     assert party.notices == ["Buttons offline"]
     party.wait(100)
