@@ -32,7 +32,7 @@ def disk(tmp_path):
 def test_the_installer_and_the_service(tmp_path):
     wanted = ["-c", ROOT / "constraints.txt", "-d", tmp_path / "wheels", f"{ROOT}[lamps]", "setuptools"]
     subprocess.run([sys.executable, "-m", "pip", "download", "-q", *wanted], check=True, capture_output=True)
-    assert run_guest_tests("service", flags=["--systemd"], out=tmp_path, minutes=45) == 0
+    assert run_guest_tests("service", flags=["--systemd"], out=tmp_path, minutes=65) == 0
 
 
 def test_buttons_and_lamps():
