@@ -17,8 +17,14 @@ BUTTON_PINS, LAMP_PINS, BUZZER_PIN = Config().button_pins, Config().lamp_pins, C
 AS_A_PI = {"RPI_LGPIO_REVISION": "d04170"}
 
 
+def insist_on_the_guest():
+    if not SIM.is_symlink():
+        raise RuntimeError("This mounts disks and installs services, so it runs only in the virtual machine.")
+
+
 def pose_as_a_pi():
     """gpiozero and rpi-lgpio both refuse a board with no revision code."""
+    insist_on_the_guest()
     cpuinfo = Path("/run/cpuinfo")
     if not cpuinfo.exists():
         cpuinfo.write_text(Path("/proc/cpuinfo").read_text() + "Revision\t: d04170\n")

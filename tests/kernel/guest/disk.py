@@ -19,6 +19,7 @@ DISK = Path("/mnt")
 
 
 def mount():
+    board.insist_on_the_guest()
     subprocess.run(["mount", "-t", "ext4", "/dev/vda", DISK], check=True)
 
 

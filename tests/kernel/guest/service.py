@@ -15,6 +15,8 @@ from tests.kernel.guest.board import eventually
 from tests.kernel.machine import ROOT
 from tests.server import Client
 
+board.insist_on_the_guest()
+
 WHEELS = Path("/run/out/wheels")
 CONFIG, DATA = Path("/etc/rat-referee.toml"), Path("/var/lib/rat-referee")
 
