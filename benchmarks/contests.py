@@ -10,18 +10,20 @@ import signal
 import sys
 import time
 from contextlib import closing
-from itertools import count, cycle, islice, permutations
+from itertools import count, cycle, islice, pairwise, permutations
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from benchmarks.rig import PHONES, drain, listening_phones, megabytes, scratch
 from benchmarks.usual_ways import CALLBACKS
+from companion.slaps.timing import Timing, ns
 from tests.kernel.guest import board
 from tests.server import COMMAND, Client, Server
 
 PRODUCT = "Rat Referee"
 GAPS_MS = (0.1, 0.5, 1, 2, 5)
+BOUNCE_MS = 5
 PERIOD_SECONDS = 0.16
 EACH_PHONE_TAPS_EVERY = 3.0
 
@@ -39,6 +41,12 @@ def phones_tapping(server: Client) -> None:
             line.getresponse().read()
 
 
+def was_paused(edges: list[tuple[float, int, bool]], times: list[int]) -> bool:
+    """Whether the host stopped the finger in mid-bounce, for so long that its first contact could pass for noise."""
+    closing_bounce = [at for (due_ms, _, _), at in zip(edges, times, strict=True) if due_ms - edges[0][0] <= BOUNCE_MS]
+    return any(later - earlier >= ns(Timing().noise_ms) for earlier, later in pairwise(closing_bounce))
+
+
 def slap(number: int) -> list[Trial]:
     random, trials, pairs = Random(1), [], list(permutations(range(1, 11), 2))
     with board.fingers() as play:
@@ -47,9 +55,11 @@ def slap(number: int) -> list[Trial]:
             recent = {button for trial in trials[-2:] for button in trial["buttons"]}
             first, second = random.choice([pair for pair in pairs if not recent & set(pair)])
             began = time.monotonic()
-            touched = play(board.bouncing_press(first, 0, random) + board.bouncing_press(second, gap, random))
-            true_gap = (touched[second] - touched[first]) / 1e6
-            trials.append({"buttons": [first, second], "gap": gap, "true_gap": true_gap, "at": touched[first]})
+            presses = {n: board.bouncing_press(n, start, random, BOUNCE_MS) for n, start in ((first, 0), (second, gap))}
+            touched = play(presses[first] + presses[second])
+            at = touched[first][0]
+            trial = {"buttons": [first, second], "gap": gap, "true_gap": (touched[second][0] - at) / 1e6, "at": at}
+            trials.append(trial | {"paused": any(was_paused(presses[n], touched[n]) for n in presses)})
             time.sleep(max(0.11, began + PERIOD_SECONDS - time.monotonic()))
             if index % 100 == 0:
                 print(f"contest {index} of {number}", flush=True)

@@ -17,6 +17,8 @@ from tests.kernel.machine import ROOT, boot
 DEAD_HEAT_MS = 1
 # A true gap this near the threshold may fairly be called either way.
 ERROR_ALLOWED_MS = 0.02
+# In real time, the emulated write that presses a button takes about this long.
+MARGINAL_MS = 0.1
 DEBOUNCED = "Button(bounce_time=0.01)"
 
 
@@ -103,6 +105,14 @@ def _real_time_rows(trials: dict[str, list[Trial]]) -> Iterator[Row]:
         f"`{DEBOUNCED}`: {tally(trials[DEBOUNCED], DEBOUNCED)}",
     )
     flagged, confident = ([t for t in ours if bool(t.get("untrusted")) == wanted] for wanted in (True, False))
-    for what, group in (("of those, marked untrusted", flagged), ("of those, announced with confidence", confident)):
-        wrong, losers = sum(is_wrong(t, PRODUCT) for t in group), sum(map(names_the_loser, group))
-        yield Row(what, f"{len(group)}: {wrong} wrong, of which {losers} put the later button first")
+    groups = {
+        "marked untrusted": flagged,
+        "announced, the host having paused the finger in mid-bounce": [t for t in confident if t["paused"]],
+        "announced, with no such pause": [t for t in confident if not t["paused"]],
+    }
+    for what, group in groups.items():
+        wrong = [trial for trial in group if is_wrong(trial, PRODUCT)]
+        losers = sum(map(names_the_loser, wrong))
+        marginal = sum(abs(t["true_gap"] - DEAD_HEAT_MS) < MARGINAL_MS and not names_the_loser(t) for t in wrong)
+        kinds = f"{losers} named the later button, {marginal} were within {MARGINAL_MS} ms of the dead heat's limit"
+        yield Row(f"of those, {what}", f"{len(group)}, with {len(wrong)} wrong: {kinds}")

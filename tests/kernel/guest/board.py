@@ -47,11 +47,11 @@ def bouncing_press(button, at_ms, random, bounce_ms=5, held_ms=40):
 
 @contextmanager
 def fingers():
-    """Gives a function that plays edges on the wires, and returns when each button was first touched."""
+    """Gives a function that plays edges on the wires, and returns the times of each button's edges."""
     wires = {button: os.open(SIM / f"sim_gpio{pin}/pull", os.O_WRONLY) for button, pin in BUTTON_PINS.items()}
 
     def play(edges):
-        touched, ordered = {}, sorted(edges)
+        touched, ordered = {button: [] for _, button, _ in edges}, sorted(edges)
         # Above everything but the kernel's own interrupt threads, which are at 50.
         os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(10))
         start = time.monotonic_ns() + MS
@@ -62,7 +62,7 @@ def fingers():
             while (now := time.monotonic_ns()) < due:
                 pass
             os.write(wire, level)
-            touched.setdefault(button, now)
+            touched[button].append(now)
         os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
         return touched
 

@@ -59,7 +59,8 @@ class TestPlay:
         edges = bouncing_press(first, 0, Random(seed), bounce_ms=10) + bouncing_press(second, 1.5, Random(0), 0)
         contest, touched = self.slap(box, edges)
         assert (contest["first"], contest["presses"][0]["player"], contest.get("untrusted")) == (first, first, None)
-        assert contest["presses"][1]["behind_ms"] == pytest.approx((touched[second] - touched[first]) / 1e6, abs=0.1)
+        true_gap = (touched[second][0] - touched[first][0]) / 1e6
+        assert contest["presses"][1]["behind_ms"] == pytest.approx(true_gap, abs=0.1)
         assert self.raised() == {LAMP_PINS[first], BUZZER_PIN}
         assert [n for n, pin in LAMP_PINS.items() if is_high(pin)] == [first]
 
