@@ -111,3 +111,26 @@ class TestKnocking:
 
     def test_nobody_can_collect_every_knock(self, app):
         assert [app.test_client().post("/knock").status_code for _ in range(4)] == [303, 303, 303, 409]
+
+    def test_a_knock_admits_once(self, app, party):
+        host, copier = app.test_client(), app.test_client()
+        self.knock(party, self.ask_to_knock(host), held=5100)
+        copier.set_cookie("table_knock", host.get_cookie("table_knock").value)
+        for client in (host, copier):
+            client.get("/knock")
+        assert copier.get("/").status_code == 401
+
+    def test_a_knock_lapses_after_two_minutes(self, app, party):
+        host = app.test_client()
+        self.knock(party, self.ask_to_knock(host), held=5100)
+        party.wait(120_000)
+        host.get("/knock")
+        assert host.get("/").status_code == 401
+
+
+def test_a_new_code_ends_the_old_addresses_exemption_from_the_guess_limit(app, code, phone):
+    assert ask(app, code) == 200
+    renewed = phone.post("/api/new-code", json={}).json["code"]
+    for _ in range(GUESSES_FROM_ONE_ADDRESS):
+        ask(app, "WRONG")
+    assert ask(app, renewed) == 429

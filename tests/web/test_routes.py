@@ -8,6 +8,7 @@ import pytest
 from companion.table.commands import command_types
 from hardware.service import PowerSwitch
 from tests.browser.scenes import AWKWARD_NAMES, scenes
+from web.app import create_app
 
 TEMPLATES = Path(__file__).parents[2] / "web" / "templates"
 SHEETS = [str(p.relative_to(TEMPLATES)).replace("sheets/", "")[:-5] for p in TEMPLATES.rglob("sheets/*.html")]
@@ -96,3 +97,21 @@ def test_the_invitation_follows_the_boxs_address(phone, party):
     party.box.origin = lambda: "http://10.42.0.1:80"
     party.wait(1)
     assert all("10.42.0.1" in phone.get(address).text for address in ("/sheets/invite", "/tv", "/card"))
+
+
+def test_the_offer_of_the_pile_goes_once_it_is_taken(phone, party):
+    party.plays("ratslap", 2, coach=True).do("play_card", cheese=0)
+    party.slap({2: 0})
+    assert 'id="offer-' in phone.get("/").text
+    party.do("take_pile", 2)
+    assert 'id="offer-' not in phone.get("/").text
+
+
+def test_a_connecting_phone_wakes_the_buttons_of_a_restored_game(party, code):
+    party.plays("rat_hiders").do("ratcuse")
+    party.restart()
+    client = create_app(party.referee).test_client()
+    with client.get("/api/events", headers={"Authorization": f"Bearer {code}"}) as stream:
+        next(stream.iter_encoded())
+    party.slap({2: 0})
+    assert party.seat(2)["accusations"] == 1

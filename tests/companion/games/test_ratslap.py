@@ -160,3 +160,11 @@ def test_real_cards_played_as_the_coach_says_match_its_counts_to_the_end(count):
             pile = []
         assert [seat.cards for seat in game.seats] == [len(pack) for pack in packs.values()]
     assert [len(packs[winner]) for winner in game.winners] == [52]
+
+
+def test_giving_the_pile_closes_the_contest(party):
+    lay(party.plays("ratslap", 3, coach=True), 0, 0)
+    party.slap({1: 0}, then=200)
+    party.do("take_pile", ANN)
+    party.slap({2: 0})
+    assert party.column("firsts") == [1, 1, 0]

@@ -119,3 +119,31 @@ def test_a_chant_lasts_as_its_tempo_says(party, tempo, seconds):
 def test_a_bad_option_names_its_cause(party, option, value, cause):
     with pytest.raises(Malformed, match=cause):
         party.do("set_option", option=option, value=value)
+
+
+@pytest.mark.parametrize(
+    ("before", "kind", "fields"),
+    [
+        ([], "start_game", {"game": "rat_hiders"}),
+        ([], "new_evening", {}),
+        ([], "chant", {}),
+        (["chant"], "next_round", {}),
+        (["chant", "next_round"], "undo", {}),
+        (["chant", "undo"], "redo", {}),
+        (["pile_empty"], "duel", {"accuser": ANN, "accused": BEN}),
+    ],
+)
+def test_the_screen_token_changes_whenever_an_old_tap_would_be_wrong(party, before, kind, fields):
+    party.plays("rat_hiders")
+    for earlier in before:
+        party.do(earlier)
+    screen = party.state["screen"]
+    assert party.do(kind, **fields)["screen"] != screen
+
+
+def test_each_duel_and_each_undone_step_has_a_screen_token_of_its_own(party):
+    party.plays("rat_hiders").do("pile_empty")
+    screens = [party.do("duel", accuser=ANN, accused=BEN)["screen"] for _ in range(2)]
+    party.do("snowman", ANN)
+    screens += [party.do("undo")["screen"], party.do("redo")["screen"]]
+    assert len(set(screens)) == 4
