@@ -17,7 +17,7 @@ from typing import Any
 
 from benchmarks.rig import PHONES, drain, listening_phones, megabytes, scratch
 from benchmarks.usual_ways import CALLBACKS
-from companion.slaps.timing import Timing, ns
+from companion.judging.thresholds import Thresholds, ns
 from tests.kernel.guest import board
 from tests.server import COMMAND, Client, Server
 
@@ -44,7 +44,7 @@ def phones_tapping(server: Client) -> None:
 def was_paused(edges: list[tuple[float, int, bool]], times: list[int]) -> bool:
     """Whether the host stopped the finger in mid-bounce, for so long that its first contact could pass for noise."""
     closing_bounce = [at for (due_ms, _, _), at in zip(edges, times, strict=True) if due_ms - edges[0][0] <= BOUNCE_MS]
-    return any(later - earlier >= ns(Timing().noise_ms) for earlier, later in pairwise(closing_bounce))
+    return any(later - earlier >= ns(Thresholds().noise_ms) for earlier, later in pairwise(closing_bounce))
 
 
 def slap(number: int) -> list[Trial]:

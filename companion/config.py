@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from companion.errors import Malformed, first_fault, suggest
-from companion.slaps.timing import Timing
+from companion.common.errors import Malformed, first_fault, suggest
+from companion.judging.thresholds import Thresholds
 
 MAX_BYTES = 100_000
 HEADER_PINS = range(28)
@@ -60,7 +60,7 @@ class Config(_Section):
     buttons: ButtonsConfig = ButtonsConfig()
     lamps: LampsConfig = LampsConfig()
     buzzer: BuzzerConfig = BuzzerConfig()
-    timing: Timing = Timing()
+    timing: Thresholds = Thresholds()
     sound: SoundConfig = SoundConfig()
 
     @property

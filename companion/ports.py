@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
-from companion.slaps.edges import Edge
+from companion.judging.edges import Edge
 
 
 class Buttons(Protocol):

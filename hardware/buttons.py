@@ -11,9 +11,9 @@ import gpiod
 from gpiod.line import Bias, Clock, Direction, Value
 from gpiod.line import Edge as Detect
 
+from companion.common.errors import SetupError
 from companion.config import Config
-from companion.errors import SetupError
-from companion.slaps.edges import Edge, Mark
+from companion.judging.edges import Edge, Mark
 from hardware.chip import Chip, NoChip, busy_pin, find_chip
 
 CONSUMER = "rat-referee"

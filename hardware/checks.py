@@ -7,8 +7,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from companion.common.errors import SetupError
 from companion.config import Config
-from companion.errors import SetupError
 from hardware.chip import Chip, NoChip, board_model, busy_pin, find_chip
 from hardware.lamps import NO_LIBRARY
 from hardware.speaker import find_device

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import ifaddr
 
+from companion.common.units import SECOND, Clock
 from companion.ports import Hotspot
-from companion.units import SECOND, Clock
 
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 LOOK_AGAIN_AFTER = 5 * SECOND

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from companion.sound import RATE, SAMPLE_BYTES
-from companion.units import MS, SECOND, Clock
+from companion.common.units import MS, SECOND, Clock
+from companion.outputs.sound import RATE, SAMPLE_BYTES
 
 log = logging.getLogger(__name__)
 

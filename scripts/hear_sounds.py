@@ -7,9 +7,9 @@ import numpy as np
 from scipy.signal import resample_poly
 from transformers import pipeline
 
-from companion.cues import CHANTS
-from companion.options import FASTEST_TEMPO, USUAL_TEMPO
-from companion.sound import RATE, samples
+from companion.common.cues import CHANTS
+from companion.common.options import FASTEST_TEMPO, USUAL_TEMPO
+from companion.outputs.sound import RATE, samples
 
 SAME_WORD = {"sooo": "so", "one": "1", "two": "2", "three": "3"}
 

@@ -46,7 +46,7 @@ def photograph(
 ) -> None:
     views = [("/", phones.PHONE), ("/", phones.TALL_PHONE), ("/", phones.LANDSCAPE), ("/tv", phones.TV)]
     with tempfile.TemporaryDirectory() as data, closing(Party(Path(data))) as party, phones.serving(party) as port:
-        phone = phones.Phone(browser, port, party.referee.access.secrets.code)
+        phone = phones.Phone(browser, port, party.box.access.secrets.code)
         for scene, sheet in scenes.scenes(party, count, names):
             for path, size in [*views, ("/pads", phones.PHONE)] if scene == "verdict" else views[: 3 if sheet else 4]:
                 if file := file_for(scene, path, size):

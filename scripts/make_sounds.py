@@ -7,13 +7,13 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
-from companion.cues import CHANTS, Chant
-from companion.options import FASTEST_TEMPO, USUAL_TEMPO
-from companion.players import COLOURS
-from companion.sound import RATE, SAMPLE_BYTES, beat_start
+from companion.common.cues import CHANTS, Chant
+from companion.common.options import FASTEST_TEMPO, USUAL_TEMPO
+from companion.common.roster import COLOURS
+from companion.outputs.sound import RATE, SAMPLE_BYTES, beat_start
 
 Sound = np.ndarray
-FOLDER = Path(__file__).parent.parent / "companion" / "sounds"
+FOLDER = Path(__file__).parent.parent / "companion" / "outputs" / "sounds"
 MODEL = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 # A beat must be over before the next begins at the fastest tempo.
 ROOM = beat_start(1, FASTEST_TEMPO) - 60

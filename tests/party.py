@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from companion.errors import Refusal
-from companion.referee import Box, Referee
-from companion.score.export import describe
-from companion.slaps.edges import BUTTONS, Edge
-from companion.slaps.timing import Timing
+from companion.app import Box, Hardware
+from companion.common.errors import Refusal
+from companion.common.units import MS, SECOND
+from companion.judging.edges import BUTTONS, Edge
+from companion.judging.thresholds import Thresholds
+from companion.reports.description import describe
 from companion.table.commands import parse_command
-from companion.units import MS, SECOND
 
 NAMES = ("Ann", "Ben", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo")
 ANN, BEN, CAT, DEV, EVE, FAY, GUS, HAL, IVY, JO = range(1, 11)
@@ -97,18 +97,18 @@ class Party:
         self.disk_is_faulty = False
         self.clock = FakeClock()
         self.buttons, self.lamps, self.speaker = FakeButtons(self.clock), FakeLamps(self.clock), FakeSpeaker()
-        self.box = Box("Timed by a test.", lambda: "http://192.168.1.20:80", lamps=self.lamps)
-        self.box.speaker = self.speaker if speaker else None
+        self.hardware = Hardware("Timed by a test.", lambda: "http://192.168.1.20:80", lamps=self.lamps)
+        self.hardware.speaker = self.speaker if speaker else None
         if wired:
-            self.box.buttons, self.box.wired = self.buttons, tuple(BUTTONS)
+            self.hardware.buttons, self.hardware.wired = self.buttons, tuple(BUTTONS)
         self.open()
 
     def open(self):
-        self.referee = Referee(self.folder, self.box, Timing(), self.clock)
-        self.table = self.referee.table
+        self.box = Box(self.folder, self.hardware, Thresholds(), self.clock)
+        self.table = self.box.table
 
     def close(self):
-        self.referee.close()
+        self.box.close()
 
     def restart(self):
         self.close()
@@ -116,7 +116,7 @@ class Party:
 
     def do(self, kind, player=None, **fields):
         """Send a command as a phone would, and return the state."""
-        self.referee.presses.phone_connected()
+        self.box.presses.phone_connected()
         body = {"type": kind, **fields} | ({} if player is None else {"player": player})
         return self.table.submit(parse_command(json.dumps(body))).as_json(saved=False, now=self.clock())
 
@@ -153,16 +153,16 @@ class Party:
     def wait(self, milliseconds):
         self.buttons.until = self.clock() + round(milliseconds * MS)
         while self.clock() < self.buttons.until:
-            if not (self.referee.reader and self.referee.reader.turn()):
+            if not (self.box.reader and self.box.reader.turn()):
                 self.clock.now = self.buttons.until
-            self.referee.signals.show_due()
+            self.box.signals.show_due()
         if not self.disk_is_faulty:
             self.let_the_disk_catch_up()
-        self.referee.tick()
+        self.box.tick()
 
     def let_the_disk_catch_up(self):
         """The disk works in real time, so on the fake clock any write in progress looks like a stall."""
-        writer = self.referee.journal.writer
+        writer = self.box.journal.writer
         with writer._changed:
             assert writer._changed.wait_for(lambda: not writer.unsaved() and writer._writing_since is None, 60)
 
@@ -174,7 +174,7 @@ class Party:
 
     @property
     def state(self):
-        return self.table.view.as_json(saved=False, now=self.clock())
+        return self.table.snapshot.as_json(saved=False, now=self.clock())
 
     @property
     def game(self):
@@ -182,16 +182,16 @@ class Party:
 
     @property
     def said(self):
-        moment = self.table.view.moment
+        moment = self.table.snapshot.moment
         return moment and moment.as_json()["text"]
 
     @property
     def notices(self):
-        return [notice.headline for notice in self.table.view.status.notices]
+        return [notice.headline for notice in self.table.snapshot.status.notices]
 
     @property
     def evening(self):
-        return self.referee.read_evening(self.table.view.evening, describe)
+        return self.box.read_evening(self.table.snapshot.evening, describe)
 
     def seat(self, player):
         return next(seat for seat in self.game["seats"] if seat["player"] == player)

@@ -6,11 +6,11 @@ from flask import Blueprint, jsonify, request
 from pydantic import BaseModel, ConfigDict, ValidationError
 from werkzeug import Response
 
-from companion.errors import Malformed, Refusal, first_fault
-from companion.slaps.keys import KeyPresses
+from companion.common.errors import Malformed, Refusal, first_fault
+from companion.common.units import to_ms
+from companion.inputs.keys import KeyPresses
 from companion.table.commands import parse_command
-from companion.units import to_ms
-from web.context import referee
+from web.context import box
 from web.gate import admit
 
 routes = Blueprint("api", __name__, url_prefix="/api")
@@ -33,42 +33,42 @@ def _body(model: type[Body]) -> Body:
 
 @routes.get("/state")
 def state() -> dict[str, Any]:
-    return referee().state()
+    return box().state()
 
 
 @routes.post("/commands")
 def commands() -> dict[str, Any]:
-    return referee().submit(parse_command(request.get_data()))
+    return box().submit(parse_command(request.get_data()))
 
 
 @routes.get("/clock")
 def clock() -> dict[str, float]:
-    return {"now_ms": to_ms(referee().clock())}
+    return {"now_ms": to_ms(box().clock())}
 
 
 @routes.post("/keys")
 def keys() -> dict[str, bool]:
-    return {"again": referee().presses.heard_keys(_body(KeyPresses))}
+    return {"again": box().presses.heard_keys(_body(KeyPresses))}
 
 
 @routes.post("/button-test")
 def button_test() -> dict[str, Any]:
-    referee().test_buttons(_body(Switch).on)
-    return referee().state()
+    box().test_buttons(_body(Switch).on)
+    return box().state()
 
 
 @routes.post("/new-code")
 def new_code() -> Response:
-    referee().access.renew(request.remote_addr or "")
-    referee().tick()
-    return admit(jsonify(code=referee().access.secrets.code))
+    box().access.renew(request.remote_addr or "")
+    box().tick()
+    return admit(jsonify(code=box().access.secrets.code))
 
 
 @routes.post("/shutdown")
 def shutdown() -> dict[str, Any]:
-    power = referee().box.power
+    power = box().hardware.power
     if power is None:
         raise Refusal("Only an installed box can be shut down from the page.")
-    answer = referee().state()
+    answer = box().state()
     power.shut_down()
     return answer

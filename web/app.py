@@ -4,9 +4,9 @@ from flask import Flask, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from companion.access import TooManyGuesses
-from companion.errors import Malformed, RefereeError, Refusal
-from companion.referee import Referee
+from companion.access.codes import TooManyGuesses
+from companion.app import Box
+from companion.common.errors import Malformed, RefereeError, Refusal
 from web import api, assets, downloads, gate, markup, pages, stream
 from web.screens import Screens
 
@@ -23,13 +23,13 @@ _SENTENCES = {
 }
 
 
-def create_app(referee: Referee) -> Flask:
+def create_app(box: Box) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     markup.equip(app.jinja_env)
     app.extensions |= {
-        "referee": referee,
-        "screens": Screens(referee, app.jinja_env),
+        "box": box,
+        "screens": Screens(box, app.jinja_env),
         "streams": stream.Slots(),
     }
     for module in (gate, api, stream, pages, downloads, assets):

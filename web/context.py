@@ -1,10 +1,10 @@
-"""How a route reaches the referee of the app that it runs in."""
+"""How a route reaches the box of the app that it runs in."""
 
 from flask import current_app
 
-from companion.referee import Referee
+from companion.app import Box
 
 
-def referee() -> Referee:
-    found: Referee = current_app.extensions["referee"]
+def box() -> Box:
+    found: Box = current_app.extensions["box"]
     return found

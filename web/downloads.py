@@ -6,9 +6,10 @@ from pathlib import Path
 
 from flask import Blueprint, Response, request
 
-from companion.errors import Malformed, Refusal
-from companion.score.export import FORMATS, describe
-from web.context import referee
+from companion.common.errors import Malformed, Refusal
+from companion.reports.description import describe
+from companion.reports.export import FORMATS
+from web.context import box
 
 routes = Blueprint("downloads", __name__, url_prefix="/api")
 
@@ -22,7 +23,7 @@ def _attachment(content: bytes | str | Iterator[bytes], name: str) -> Response:
 
 @routes.get("/trace.csv")
 def trace() -> Response:
-    return _attachment(referee().trace(), "trace.csv")
+    return _attachment(box().trace(), "trace.csv")
 
 
 @routes.get("/export.<any(csv, json):kind>")
@@ -30,8 +31,8 @@ def export(kind: str) -> Response:
     only = request.args.get("evening", type=int)
     if only is None and "evening" in request.args:
         raise Malformed("evening must be a number.")
-    every = [*referee().table.earlier_evenings(), referee().table.view.evening]
-    content = FORMATS[kind](referee().read_evening(n, describe) for n in (every if only is None else [only]))
+    every = [*box().table.earlier_evenings(), box().table.snapshot.evening]
+    content = FORMATS[kind](box().read_evening(n, describe) for n in (every if only is None else [only]))
     return _attachment(content, f"scores.{kind}" if only is None else f"evening-{only}.{kind}")
 
 
@@ -43,7 +44,7 @@ def backup() -> Response:
         raise Refusal(f"There is nowhere to put the backup together ({error.strerror}).") from None
     copy = Path(scratch.name) / "backup.db"
     try:
-        referee().journal.archive.copy_to(copy)
+        box().journal.archive.copy_to(copy)
     except Refusal:
         scratch.cleanup()
         raise

@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.http import dump_cookie
 
-from companion.box.knock import HOLD_SECONDS, KNOCK_BUTTONS
-from companion.errors import Refusal
-from web.context import referee
+from companion.access.knock import HOLD_SECONDS, KNOCK_BUTTONS
+from companion.common.errors import Refusal
+from web.context import box
 
 routes = Blueprint("gate", __name__)
 
@@ -29,19 +29,19 @@ def check() -> ResponseReturnValue | None:
     scheme, _, code = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         _check_code(code)
-    elif not referee().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
+    elif not box().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
         if request.path.startswith(("/api/", "/sheets/")):
             abort(401, NO_CODE)
         return render_template("door.html", was_in=PASS_COOKIE in request.cookies), 401
     elif is_write and not request.is_json:
         # A form cannot send JSON, which covers a browser that sends no Origin.
         abort(400, "Send it as application/json.")
-    referee().presses.phone_connected()
+    box().presses.phone_connected()
     return None
 
 
 def _check_code(code: str) -> None:
-    if not referee().access.accepts_code(code, request.remote_addr or ""):
+    if not box().access.accepts_code(code, request.remote_addr or ""):
         abort(401, WRONG_CODE)
 
 
@@ -53,12 +53,12 @@ def _with_cookie(response: Response, name: str, value: str) -> Response:
 
 
 def admit(response: Response) -> Response:
-    return _with_cookie(response, PASS_COOKIE, referee().access.secrets.browser_pass)
+    return _with_cookie(response, PASS_COOKIE, box().access.secrets.browser_pass)
 
 
 @routes.get("/join/<code>")
 def join_by_link(code: str) -> Response:
-    if not referee().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
+    if not box().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
         _check_code(code)
     return admit(redirect("/", 303))
 
@@ -77,18 +77,18 @@ def back_to_the_door() -> Response:
 
 @routes.post("/knock")
 def ask_to_knock() -> Response:
-    if not set(KNOCK_BUTTONS) <= set(referee().box.wired):
+    if not set(KNOCK_BUTTONS) <= set(box().hardware.wired):
         raise Refusal("Ask anyone who is in to tap Menu, Invite a phone, or look in the referee's terminal.")
-    ticket = referee().door.ticket(request.cookies.get(KNOCK_COOKIE, "")) or referee().door.issue()
+    ticket = box().door.ticket(request.cookies.get(KNOCK_COOKIE, "")) or box().door.issue()
     return _with_cookie(redirect("/knock", 303), KNOCK_COOKIE, ticket.token)
 
 
 @routes.get("/knock")
 def knock() -> ResponseReturnValue:
-    ticket = referee().door.ticket(request.cookies.get(KNOCK_COOKIE, ""))
+    ticket = box().door.ticket(request.cookies.get(KNOCK_COOKIE, ""))
     if ticket is None:
         return redirect("/", 303)
     if not ticket.is_admitted:
         return render_template("knock.html", knock=ticket.knock, seconds=HOLD_SECONDS)
-    referee().door.take_back(ticket)
+    box().door.take_back(ticket)
     return admit(redirect("/", 303))

@@ -10,13 +10,14 @@ from jinja2 import Environment, Template
 from markupsafe import Markup
 from segno.helpers import make_wifi_data
 
-from companion import options, sound
+from companion.common import options
+from companion.common.roster import MAX_PRESENT, MIN_PLAYERS, join_words
 from companion.games import RULES
 from companion.games.rat_hiders.punishments import punishments
 from companion.games.rat_hiders.state import HAND
-from companion.players import MAX_PRESENT, MIN_PLAYERS, join_words
-from companion.score.game_log import DOUBTS, gap_in_words, slapper, verdict_in_words
-from companion.table.view import View
+from companion.outputs import sound
+from companion.reports.game_log import DOUBTS, gap_in_words, slapper, verdict_in_words
+from companion.table.snapshot import Snapshot
 
 _GAME_COMMANDS = {command.model_fields["type"].default for rules in RULES.values() for command in rules.commands}
 _TIED_TO_THE_SCREEN = _GAME_COMMANDS | {"start_game", "redo", "new_evening"}
@@ -27,7 +28,7 @@ _TIED_TO_THE_SCREEN = _GAME_COMMANDS | {"start_game", "redo", "new_evening"}
 _shown = threading.local()
 
 
-def draw(template: Template, view: View, mode: str, **more: Any) -> str:
+def draw(template: Template, view: Snapshot, mode: str, **more: Any) -> str:
     names = {"view": view, "game": view.game, "roster": view.roster, "options": view.options, "mode": mode}
     vars(_shown).update(names)
     try:

@@ -5,11 +5,11 @@ from typing import Any
 from flask import Blueprint, abort, current_app, render_template, request
 from jinja2 import TemplateNotFound
 
-from companion.errors import Refusal
-from companion.score.game_log import game_log, summaries
-from companion.score.scoreboard import awards, scores
+from companion.common.errors import Refusal
+from companion.reports.game_log import game_log, summaries
+from companion.reports.scoreboard import awards, scores
 from companion.table.evening import Evening
-from web.context import referee
+from web.context import box
 from web.markup import draw
 
 routes = Blueprint("pages", __name__)
@@ -23,22 +23,22 @@ def page(mode: str) -> str:
 
 @routes.get("/card")
 def card() -> str:
-    return render_template("card.html", link=referee().link, hotspot=referee().box.hotspot())
+    return render_template("card.html", link=box().link, hotspot=box().hardware.hotspot())
 
 
 @routes.get("/sheets/<name>", defaults={"game": None})
 @routes.get("/sheets/<game>/<name>")
 def sheet(game: str | None, name: str) -> str:
-    view = referee().table.view
+    view = box().table.snapshot
     if game and (view.game is None or view.game.kind != game):
         raise Refusal("That game is no longer being played.")
-    names: dict[str, Any] = {"args": request.args, "box": referee().box}
+    names: dict[str, Any] = {"args": request.args, "box": box().hardware}
     if "player" in request.args:
         names["player"] = view.roster[request.args.get("player", 0, type=int)]
     if name in ("scores", "log"):
         names |= _look_back(request.args.get("evening", view.evening, type=int))
     if name == "evenings":
-        names["earlier"] = [referee().journal.archive.heading(n) for n in referee().table.earlier_evenings()]
+        names["earlier"] = [box().journal.archive.heading(n) for n in box().table.earlier_evenings()]
     try:
         template = current_app.jinja_env.get_template(f"{game or ''}/sheets/{name}.html".lstrip("/"))
     except (TemplateNotFound, OSError):
@@ -55,4 +55,4 @@ def _look_back(number: int) -> dict[str, Any]:
         about = {"number": number, "opened": evening.opened, "roster": evening.roster, "log": log}
         return about | {"board": board, "awards": awards(board), "games": summaries(evening)}
 
-    return referee().read_evening(number, gather)
+    return box().read_evening(number, gather)

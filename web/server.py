@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask
 from waitress.server import create_server
 
-from companion.errors import SetupError
+from companion.common.errors import SetupError
 from web.app import MAX_REQUEST_BYTES
 from web.stream import MAX_STREAMS
 

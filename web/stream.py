@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 
 from flask import Blueprint, Response, abort, current_app, request
 
-from companion.referee import Referee
-from companion.units import SECOND
-from web.context import referee
+from companion.app import Box
+from companion.common.units import SECOND
+from web.context import box
 from web.screens import MODES, Screens
 
 routes = Blueprint("stream", __name__)
@@ -29,36 +29,34 @@ def events() -> Response:
     if mode not in MODES:
         abort(400, f"mode must be one of {', '.join(MODES)}.")
     has_gone = request.environ.get("waitress.client_disconnected", lambda: False)
-    extensions, admitted_with = current_app.extensions, referee().access.secrets
-    table_referee = referee()
+    extensions, admitted_with = current_app.extensions, box().access.secrets
+    the_box = box()
 
     def is_wanted() -> bool:
-        is_shut_out = table_referee.access.secrets is not admitted_with
-        return not (is_shut_out or table_referee.stopping.is_set() or has_gone())
+        is_shut_out = the_box.access.secrets is not admitted_with
+        return not (is_shut_out or the_box.stopping.is_set() or has_gone())
 
-    body = _follow(table_referee, extensions["screens"], extensions["streams"], mode, is_wanted)
+    body = _follow(the_box, extensions["screens"], extensions["streams"], mode, is_wanted)
     return Response(body, mimetype="text/event-stream")
 
 
-def _follow(
-    referee: Referee, screens: Screens, slots: Slots, mode: str, is_wanted: Callable[[], bool]
-) -> Iterator[bytes]:
+def _follow(box: Box, screens: Screens, slots: Slots, mode: str, is_wanted: Callable[[], bool]) -> Iterator[bytes]:
     if not slots.acquire(blocking=False):
         # An error status would end an EventSource for good. This way it polls until there is room.
         yield b"retry: 1000\n" + screens.latest(mode).event
         return
     try:
-        seen, spoke_at = 0, referee.clock()
+        seen, spoke_at = 0, box.clock()
         while True:
             rendered = screens.after(mode, seen, CHECK_SECONDS)
             # Asked after rendering, so that a screen with a new code never reaches a device it shuts out.
             if not is_wanted():
                 return
-            if rendered.pulse != seen:
-                seen, spoke_at = rendered.pulse, referee.clock()
+            if rendered.version != seen:
+                seen, spoke_at = rendered.version, box.clock()
                 yield rendered.event
-            elif referee.clock() - spoke_at >= PING_EVERY:
-                spoke_at = referee.clock()
+            elif box.clock() - spoke_at >= PING_EVERY:
+                spoke_at = box.clock()
                 yield b"event: ping\ndata: {}\n\n"
     finally:
         slots.release()

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import click
 import platformdirs
 
+from companion.common.errors import RefereeError, SetupError
 from companion.config import Config, load_config
-from companion.errors import RefereeError, SetupError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 AnyPath = click.Path(path_type=Path, readable=False)
@@ -80,7 +80,7 @@ def main(host: str, port: int, no_browser: bool) -> None:
 def replay(file: Path, as_json: bool) -> None:
     """Judge a recorded trace, exactly as live play would."""
     from companion.cli.report import contest_in_words
-    from companion.slaps.trace import read_trace
+    from companion.judging.trace import read_trace
 
     config, trace, count = _config(), read_trace(file), 0
     for count, contest in enumerate(trace.contests(config.timing), start=1):
@@ -109,8 +109,9 @@ def link() -> None:
 @data_option
 def export(kind: str | None, evening: int | None, output: Path | None) -> None:
     """Write the scoreboards as CSV, or everything as JSON."""
-    from companion.journal.backup import open_archive
-    from companion.score.export import FORMATS, describe
+    from companion.reports.description import describe
+    from companion.reports.export import FORMATS
+    from companion.storage.backup import open_archive
 
     archive = open_archive(_folder())
     numbers = archive.numbers()
@@ -137,7 +138,7 @@ def _write(content: bytes, output: Path | None) -> None:
 @data_option
 def backup(file: Path) -> None:
     """Copy every evening to FILE. Safe while a game is running."""
-    from companion.journal.backup import back_up
+    from companion.storage.backup import back_up
 
     back_up(_folder(), file)
     click.echo(f"Backed up to {file}.")
@@ -148,7 +149,7 @@ def backup(file: Path) -> None:
 @data_option
 def restore(file: Path) -> None:
     """Replace every evening with the backup in FILE. Stop the referee first."""
-    from companion.journal.backup import restore as restore_backup
+    from companion.storage.backup import restore as restore_backup
 
     kept = restore_backup(_folder(), file)
     click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}." if kept else ""))

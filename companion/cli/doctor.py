@@ -9,11 +9,11 @@ from typing import Any
 
 import click
 
+from companion.app import Box
 from companion.cli import running
-from companion.cli.machine import open_box
+from companion.cli.machine import open_hardware
 from companion.cli.report import button_in_words
 from companion.config import Config
-from companion.referee import Referee
 from hardware.checks import examine
 
 POLL_SECONDS = 0.2
@@ -48,11 +48,11 @@ def _through_service(folder: Path) -> Iterator[Report]:
 def _on_our_own(config: Config) -> Iterator[Report]:
     with ExitStack() as cleanup:
         scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        referee = Referee(scratch, open_box(config, lambda: "", cleanup), config.timing, time.monotonic_ns)
-        cleanup.callback(referee.close)
-        referee.start(each_tick=lambda: None)
-        referee.test_buttons(on=True)
-        yield lambda: referee.table.view.status.button_test
+        box = Box(scratch, open_hardware(config, lambda: "", cleanup), config.timing, time.monotonic_ns)
+        cleanup.callback(box.close)
+        box.start(each_tick=lambda: None)
+        box.test_buttons(on=True)
+        yield lambda: box.table.snapshot.status.button_test
 
 
 def _watch(report: Report, seconds: int) -> bool:

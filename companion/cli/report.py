@@ -7,10 +7,10 @@ from typing import Any
 import segno
 from segno.helpers import make_wifi
 
+from companion.common.units import to_ms
+from companion.judging.contest import Contest
 from companion.ports import Hotspot
-from companion.score.game_log import DOUBTS
-from companion.slaps.contest import Contest
-from companion.units import to_ms
+from companion.reports.game_log import DOUBTS
 
 
 def _qr(code: segno.QRCode) -> str:

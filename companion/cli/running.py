@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from companion.access import Secrets
-from companion.errors import Refusal, SetupError
-from companion.folder import FolderInUse, claimed, unusable, write_safely
+from companion.access.codes import Secrets
+from companion.common.errors import Refusal, SetupError
+from companion.common.folder import FolderInUse, claimed, unusable, write_safely
 from hardware.network import EVERY_ADDRESS, origin
 
 log = logging.getLogger(__name__)

@@ -11,12 +11,12 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
-from companion.cli.machine import open_box
+from companion.app import Box
+from companion.cli.machine import open_hardware
 from companion.cli.report import invitation
 from companion.cli.running import note_address
+from companion.common.folder import claimed
 from companion.config import Config
-from companion.folder import claimed
-from companion.referee import Referee
 from hardware.network import FollowedOrigin, read_hotspot
 from hardware.service import Supervisor
 from web.app import create_app
@@ -34,47 +34,47 @@ def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: b
         cleanup.enter_context(claimed(folder))
         listener = cleanup.enter_context(listen(host, port))
         port = listener.getsockname()[1]
-        box = open_box(config, FollowedOrigin(host, port, clock), cleanup)
-        box.hotspot = partial(read_hotspot, folder)
-        referee = Referee(folder, box, config.timing, clock)
-        cleanup.callback(referee.close)
-        server = make_server(create_app(referee), listener)
+        hardware = open_hardware(config, FollowedOrigin(host, port, clock), cleanup)
+        hardware.hotspot = partial(read_hotspot, folder)
+        box = Box(folder, hardware, config.timing, clock)
+        cleanup.callback(box.close)
+        server = make_server(create_app(box), listener)
         note_address(folder, host, port)
         # What is loaded by now stays for good, and the collector's pauses need not grow with it.
         gc.freeze()
-        terminal = _Terminal(referee)
+        terminal = _Terminal(box)
 
         def each_tick() -> None:
             terminal.show_link_if_new()
-            if referee.is_alive():
+            if box.is_alive():
                 supervisor.feed_watchdog()
 
         def stop(*_: object) -> None:
-            referee.hang_up()
+            box.hang_up()
             raise SystemExit(0)
 
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, stop)
-        referee.start(each_tick)
+        box.start(each_tick)
         terminal.greet()
         supervisor.tell("READY=1")
         if open_browser and _has_desktop():
-            threading.Thread(target=webbrowser.open, args=(referee.link,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(box.link,), daemon=True).start()
         server.run()
 
 
 class _Terminal:
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
-        self._link = referee.link
+    def __init__(self, box: Box) -> None:
+        self._box = box
+        self._link = box.link
 
     def greet(self) -> None:
-        notes = (self._referee.box.timing_note, self._referee.journal.repair_note, invitation(self._link))
+        notes = (self._box.hardware.timing_note, self._box.journal.repair_note, invitation(self._link))
         self._say("\n".join(note for note in notes if note))
 
     def show_link_if_new(self) -> None:
-        if self._referee.link != self._link:
-            self._link = self._referee.link
+        if self._box.link != self._link:
+            self._link = self._box.link
             self._say(f"The link has changed.\n{invitation(self._link)}")
 
     def _say(self, text: str) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from companion.games import rat_hiders, ratslap
-from companion.games.kit import Rules
+from companion.games.spec import Rules
 
 Kind = Literal["ratslap", "rat_hiders"]
 Game = Annotated[ratslap.Ratslap | rat_hiders.RatHiders, Field(discriminator="kind")]

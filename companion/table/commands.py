@@ -5,9 +5,9 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
-from companion.cues import ChantName
-from companion.errors import Malformed, first_fault, suggest
-from companion.fields import Button, Command, Name
+from companion.common.commands import Button, Command, Name
+from companion.common.cues import ChantName
+from companion.common.errors import Malformed, first_fault, suggest
 from companion.games import RULES, Kind
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from companion.cues import ChantName, Moment
-from companion.errors import Refusal
-from companion.fields import Command
+from companion.common.commands import Command
+from companion.common.cues import ChantName, Moment
+from companion.common.errors import Refusal
+from companion.common.options import THE_BOX
+from companion.common.roster import MIN_PLAYERS, Roster
 from companion.games import RULES, Game
-from companion.journal.entry import Entry, Move, NewStep
-from companion.options import THE_BOX
-from companion.players import MIN_PLAYERS, Roster
 from companion.table import commands
+from companion.table.entry import Entry, Move, NewStep
 from companion.table.evening import Evening, Step
 
 

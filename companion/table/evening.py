@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from companion.common.options import Options
+from companion.common.roster import Roster
 from companion.games import Game
-from companion.games.kit import Context, RecordedContest
-from companion.journal.entry import Entry, Move, NewStep
-from companion.options import Options
-from companion.players import Roster
+from companion.games.spec import Context, RecordedContest
+from companion.table.entry import Entry, Move, NewStep
 
 
 @dataclass(eq=False, slots=True)

@@ -10,45 +10,45 @@ from dataclasses import replace
 from datetime import date
 from typing import Literal
 
-from companion.cues import LEAD, MOMENT_LASTS, Cue, Moment
-from companion.errors import Refusal
-from companion.fields import Command
+from companion.common.commands import Command
+from companion.common.cues import LEAD, MOMENT_LASTS, Cue, Moment
+from companion.common.errors import Refusal
+from companion.common.units import Clock
 from companion.games import RULES
-from companion.games.kit import RecordedContest
-from companion.journal.entry import Entry
-from companion.journal.journal import Journal
-from companion.slaps.contest import Contest
+from companion.games.spec import RecordedContest
+from companion.judging.contest import Contest
 from companion.table import commands
 from companion.table.countdown import Countdown
 from companion.table.decide import Decision, decide
+from companion.table.entry import Entry
 from companion.table.evening import Evening
-from companion.table.view import Status, View
-from companion.units import Clock
+from companion.table.snapshot import Snapshot, Status
+from companion.table.storage import Storage
 
 # (the view before, the view after, what was decided if a command caused the change)
-Listener = Callable[[View, View, Decision | None], None]
+Listener = Callable[[Snapshot, Snapshot, Decision | None], None]
 
 
 class Table:
-    def __init__(self, journal: Journal, clock: Clock) -> None:
-        self._journal = journal
+    def __init__(self, storage: Storage, clock: Clock) -> None:
+        self._storage = storage
         self._clock = clock
         self._changed = threading.Condition(threading.RLock())
         self._listeners: list[Listener] = []
         self._cue: Cue | None = None
         self._moment: Moment | None = None
         self._status = Status()
-        self._pulse = 0
+        self._version = 0
 
-        stored = journal.stored
+        stored = storage.stored
         self._applied = stored.commands
         self._evening_numbers = set(stored.evenings)
         self._evening = stored.current
-        self._countdown = Countdown(stored.time_played, journal.save_time_played)
+        self._countdown = Countdown(stored.time_played, storage.save_time_played)
         if not self._evening.screen:
             opened = self._evening.opened or _today()
             self._store(Entry(self._evening.revision + 1, self._evening.number, opened=opened, screen=_token()))
-        self.view = self._snapshot()
+        self.snapshot = self._snapshot()
 
     def listen(self, listener: Listener) -> None:
         """Listeners run with the Table held, so they must not wait for anything."""
@@ -64,18 +64,18 @@ class Table:
         with self._changed:
             return sorted(self._evening_numbers - {self._evening.number})
 
-    def wait_for_change(self, seen_pulse: int, seconds: float) -> None:
+    def wait_for_change(self, seen_version: int, seconds: float) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: self.view.pulse != seen_pulse, seconds)
+            self._changed.wait_for(lambda: self.snapshot.version != seen_version, seconds)
 
-    def submit(self, command: Command) -> View:
+    def submit(self, command: Command) -> Snapshot:
         digest = None if command.id is None else hashlib.blake2b(command.id.encode(), digest_size=12).hexdigest()
         with self._changed:
             if digest in self._applied:
-                return self.view
+                return self.snapshot
             self._check_is_current(command)
             now = self._clock()
-            time_is_up = self._countdown.has_run_out(self.view.game_id, self.view.options.time_limit, now)
+            time_is_up = self._countdown.has_run_out(self.snapshot.game_id, self.snapshot.options.time_limit, now)
             decision = decide(self._evening, command, today=_today(), time_is_up=time_is_up)
             entry = replace(decision.entry, command=digest)
             if self._changes_screen(entry):
@@ -107,7 +107,7 @@ class Table:
     def tick(self, status: Status) -> None:
         """Let time pass, and take note of the box's health."""
         with self._changed:
-            now, view = self._clock(), self.view
+            now, view = self._clock(), self.snapshot
             self._countdown.tick(now)
             self._status = status
             if self._cue and now >= self._cue.end:
@@ -133,7 +133,7 @@ class Table:
         return bool(entry.opened or entry.move or is_new_game or is_new_scene)
 
     def _store(self, entry: Entry) -> None:
-        self._journal.append(entry)
+        self._storage.append(entry)
         if entry.evening != self._evening.number:
             self._evening = Evening(entry.evening)
         self._evening.apply(entry)
@@ -143,16 +143,16 @@ class Table:
         if entry.command:
             self._applied.add(entry.command)
 
-    def _publish(self, decision: Decision | None = None) -> View:
-        before = self.view
+    def _publish(self, decision: Decision | None = None) -> Snapshot:
+        before = self.snapshot
         limit_changed = before.options.time_limit != self._evening.options.time_limit
-        self.view = self._snapshot(restart_countdown=limit_changed)
+        self.snapshot = self._snapshot(restart_countdown=limit_changed)
         for listener in self._listeners:
-            listener(before, self.view, decision)
+            listener(before, self.snapshot, decision)
         self._changed.notify_all()
-        return self.view
+        return self.snapshot
 
-    def _snapshot(self, *, restart_countdown: bool = False) -> View:
+    def _snapshot(self, *, restart_countdown: bool = False) -> Snapshot:
         evening, head, now = self._evening, self._evening.head, self._clock()
         context = evening.context(head.game_id if head else None)
         game_json, timed_game = None, None
@@ -162,9 +162,9 @@ class Table:
             game_json |= rules.describe(game, context)
             timed_game = head.game_id if game.phase != "over" and rules.has_time_limit else None
         self._countdown.follow(timed_game, evening.options.time_limit, now, from_the_top=restart_countdown)
-        self._pulse += 1
-        return View(
-            pulse=self._pulse,
+        self._version += 1
+        return Snapshot(
+            version=self._version,
             revision=evening.revision,
             screen=evening.screen,
             evening=evening.number,

@@ -27,7 +27,7 @@ def phone_at(browser):
                 port, code = table.port, table.code
             else:
                 port = ports[table] = ports.get(table) or servers.enter_context(phones.serving(table))
-                code = table.referee.access.secrets.code
+                code = table.box.access.secrets.code
             opened.append(phones.Phone(browser, port, admitted and code, **options))
             return opened[-1]
 

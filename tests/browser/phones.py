@@ -29,13 +29,13 @@ def launch(playwright):
 def serving(party):
     """Serve a party from this process. Gives the port."""
     with listen("127.0.0.1", 0) as listener:
-        server = make_server(create_app(party.referee), listener)
+        server = make_server(create_app(party.box), listener)
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:
             yield listener.getsockname()[1]
         finally:
-            party.referee.hang_up()
+            party.box.hang_up()
             server.task_dispatcher.shutdown()
             server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
             thread.join()

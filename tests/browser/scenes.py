@@ -32,8 +32,8 @@ def scenes(party, count, names=NAMES):
     yield from _final(party, count)
     for sheet in SHEETS:
         yield sheet.partition("?")[0], sheet
-    yield "log", f"log?game={party.table.view.game_id}"
-    party.referee.test_buttons(on=True)
+    yield "log", f"log?game={party.table.snapshot.game_id}"
+    party.box.test_buttons(on=True)
     party.slap({1: 0, 2: 0.02})
     yield "button-test", "box"
 
@@ -106,9 +106,9 @@ def _final(party, count):
 def show(phone, party, sheet, path="/"):
     """Bring a phone to the party's present screen, from scratch so that its clock is the party's."""
     phone.visit(path)
-    if party.table.view.cue:
+    if party.table.snapshot.cue:
         phone[".chanting"].wait_for()
-    if party.table.view.deadline:
+    if party.table.snapshot.deadline:
         phone["#countdown[data-local-left]"].wait_for()
     if sheet:
         phone.page.evaluate("sheet => import('/static/js/sheet.js').then((m) => m.openSheet(sheet))", sheet)

@@ -50,7 +50,7 @@ def test_the_other_pages_pass_axe(party, phone_at):
     phone.page.get_by_text("Lost the code?").tap()
     phone["#knock"].wait_for()
     faults = violations(phone)
-    for path in ("/", "/join/WRONG", f"/join/{party.referee.access.secrets.code}", "/pads", "/card", "/nowhere"):
+    for path in ("/", "/join/WRONG", f"/join/{party.box.access.secrets.code}", "/pads", "/card", "/nowhere"):
         phone.page.goto(phone.origin + path)
         faults += violations(phone)
     assert faults == []

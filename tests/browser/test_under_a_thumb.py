@@ -123,7 +123,7 @@ def test_twenty_navigations_in_one_tab_do_not_hang(party, phone):
 
 
 def test_a_new_code_sends_other_phones_to_the_door(party, phone, phone_at):
-    other, old = phone_at(party), party.referee.access.secrets.code
+    other, old = phone_at(party), party.box.access.secrets.code
     phone.tap_in_turn("Menu", "Invite a phone", "New code")
     expect(other["label"]).to_contain_text("new code")
     expect(phone["#sheet .code"]).not_to_have_text(old)

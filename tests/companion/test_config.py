@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.common.errors import Malformed
 from companion.config import Config, load_config, parse_config
-from companion.errors import Malformed
-from companion.slaps.timing import Timing
+from companion.judging.thresholds import Thresholds
 
 SHIPPED = (Path(__file__).parents[2] / "systemd" / "rat-referee.toml").read_text()
 TWO_BUTTONS = '# Café\n[buttons]\npins = ["GPIO17", "4"]\n'
@@ -17,7 +17,7 @@ TWO_BUTTONS = '# Café\n[buttons]\npins = ["GPIO17", "4"]\n'
 def test_the_shipped_file_shows_every_default():
     spelt_out = parse_config(re.sub(r"^#(\w)", r"\1", SHIPPED, flags=re.MULTILINE))
     assert spelt_out.model_dump() == parse_config(SHIPPED).model_dump() == Config().model_dump()
-    assert spelt_out.timing.model_fields_set == set(Timing.model_fields)
+    assert spelt_out.timing.model_fields_set == set(Thresholds.model_fields)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -5,18 +5,18 @@ from contextlib import closing
 
 import pytest
 
-from companion.journal import database
-from companion.journal.writer import Writer
-from companion.slaps.edges import Edge
-from companion.units import MS
+from companion.common.units import MS
+from companion.judging.edges import Edge
+from companion.storage import database
+from companion.storage.writer import Writer
 from tests.party import ANN, BEN
 
 
 def test_the_lamp_lights_while_the_table_is_busy(party, monkeypatch):
     party.plays("ratslap", 2).press(2)
     is_busy, may_go_on, is_lit = threading.Event(), threading.Event(), threading.Event()
-    append = party.referee.journal.append
-    monkeypatch.setattr(party.referee.journal, "append", lambda entry: (is_busy.set(), may_go_on.wait(), append(entry)))
+    append = party.box.journal.append
+    monkeypatch.setattr(party.box.journal, "append", lambda entry: (is_busy.set(), may_go_on.wait(), append(entry)))
     monkeypatch.setattr(party.lamps, "show", lambda lit, buzzing: lit == {2} and is_lit.set())
     phone = threading.Thread(target=party.do, args=("rename", ANN), kwargs={"name": "Annie"})
     reader = threading.Thread(target=party.wait, args=(100,))
@@ -34,14 +34,14 @@ def test_saved_is_false_until_the_commit_has_returned(party, monkeypatch):
     party.seats(2).let_the_disk_catch_up()
     is_committing, may_finish, commit = threading.Event(), threading.Event(), Writer._commit
     monkeypatch.setattr(Writer, "_commit", lambda *given: (is_committing.set(), may_finish.wait(), commit(*given)))
-    monkeypatch.setattr("companion.referee.SAVE_WAIT_SECONDS", 0)
+    monkeypatch.setattr("companion.app.SAVE_WAIT_SECONDS", 0)
     party.do("rename", BEN, name="Benny")
     is_committing.wait()
-    saved_meanwhile = party.referee.state()["saved"]
+    saved_meanwhile = party.box.state()["saved"]
     may_finish.set()
     party.let_the_disk_catch_up()
     assert not saved_meanwhile
-    assert party.referee.state()["saved"]
+    assert party.box.state()["saved"]
 
 
 def test_every_commit_is_flushed_to_the_card(party):

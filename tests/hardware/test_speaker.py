@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from companion.sound import RATE
-from companion.units import SECOND
+from companion.common.units import SECOND
+from companion.outputs.sound import RATE
 from hardware.speaker import START_UP, AlsaSpeaker, find_device
 
 pytestmark = pytest.mark.skipif(not shutil.which("aplay"), reason="needs alsa-utils")

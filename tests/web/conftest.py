@@ -5,12 +5,12 @@ from web.app import create_app
 
 @pytest.fixture
 def app(party):
-    return create_app(party.referee)
+    return create_app(party.box)
 
 
 @pytest.fixture
 def code(party):
-    return party.referee.access.secrets.code
+    return party.box.access.secrets.code
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from companion.access import GUESSES_FROM_ONE_ADDRESS, GUESSES_IN_ALL
+from companion.access.codes import GUESSES_FROM_ONE_ADDRESS, GUESSES_IN_ALL
 
 ADD = {"type": "add_player"}
 
@@ -65,7 +65,7 @@ def test_a_new_code_shuts_out_every_other_device(app, party, code, phone):
     assert (phone.get("/").status_code, other.get("/").status_code) == (200, 401)
     assert (ask(app, code), ask(app, renewed)) == (401, 200)
     party.restart()
-    assert party.referee.access.secrets.code == renewed
+    assert party.box.access.secrets.code == renewed
 
 
 @pytest.mark.parametrize("origin", ["http://elsewhere.test", "null", "http://localhost:81"])

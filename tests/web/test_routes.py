@@ -89,12 +89,12 @@ def test_odd_requests_to_every_route_are_never_a_server_error(app, phone, code):
 
 def test_only_an_installed_box_can_be_shut_down(phone, party, tmp_path):
     assert phone.post("/api/shutdown", json={}).status_code == 409
-    party.box.power = PowerSwitch(tmp_path / "poweroff")
+    party.hardware.power = PowerSwitch(tmp_path / "poweroff")
     assert (phone.post("/api/shutdown", json={}).status_code, (tmp_path / "poweroff").exists()) == (200, True)
 
 
 def test_the_invitation_follows_the_boxs_address(phone, party):
-    party.box.origin = lambda: "http://10.42.0.1:80"
+    party.hardware.origin = lambda: "http://10.42.0.1:80"
     party.wait(1)
     assert all("10.42.0.1" in phone.get(address).text for address in ("/sheets/invite", "/tv", "/card"))
 
@@ -110,7 +110,7 @@ def test_the_offer_of_the_pile_goes_once_it_is_taken(phone, party):
 def test_a_connecting_phone_wakes_the_buttons_of_a_restored_game(party, code):
     party.plays("rat_hiders").do("ratcuse")
     party.restart()
-    client = create_app(party.referee).test_client()
+    client = create_app(party.box).test_client()
     with client.get("/api/events", headers={"Authorization": f"Bearer {code}"}) as stream:
         next(stream.iter_encoded())
     party.slap({2: 0})

@@ -1,8 +1,8 @@
 """Rat Hiders: accusations, the punishment ladder, the final duels and the crown."""
 
-from companion.games.kit import ButtonMeanings, Rules
 from companion.games.rat_hiders import buttons, commands, report, rules
 from companion.games.rat_hiders.state import RatHiders
+from companion.games.spec import ButtonMeanings, Rules
 
 __all__ = ["RULES", "RatHiders"]
 

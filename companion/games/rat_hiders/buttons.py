@@ -1,6 +1,6 @@
 """What the arcade buttons mean in Rat Hiders: one thing a phase, and never the end of a round."""
 
-from companion.fields import Command
+from companion.common.commands import Command
 from companion.games.rat_hiders.commands import Accuse, Duel, Rat
 from companion.games.rat_hiders.state import RatHiders
 

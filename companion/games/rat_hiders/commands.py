@@ -1,6 +1,6 @@
 from typing import Literal, get_args
 
-from companion.fields import Command, Count
+from companion.common.commands import Command, Count
 
 
 class _OnPlayer(Command):

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from companion.cues import Moment
-from companion.errors import Refusal
-from companion.games.kit import Context, Outcome, victory
+from companion.common.cues import Moment
+from companion.common.errors import Refusal
 from companion.games.rat_hiders import commands
 from companion.games.rat_hiders.rounds import Result, stinkered
 from companion.games.rat_hiders.state import HAND, CurrentDuel, RatHiders, Seat
+from companion.games.spec import Context, Outcome, victory
 
 
 def pile_empty(game: RatHiders, _: commands.PileEmpty, context: Context) -> Result:

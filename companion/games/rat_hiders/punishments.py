@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from companion.cues import Moment
-from companion.games.kit import Context
+from companion.common.cues import Moment
+from companion.common.options import Options
 from companion.games.rat_hiders.state import Seat
-from companion.options import Options
+from companion.games.spec import Context
 
 
 class Punishment(NamedTuple):

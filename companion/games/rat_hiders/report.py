@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from companion.games.kit import Context, Tally
 from companion.games.rat_hiders.state import RatHiders
+from companion.games.spec import Context, Tally
 
 SEAT_FIELDS = ("player", "away", "accusations", "flips", "ladder", "rung", "safe", "cards_left", "score")
 

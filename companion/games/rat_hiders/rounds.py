@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from companion.cues import Moment
-from companion.errors import Refusal
-from companion.games.kit import Context, Outcome
+from companion.common.cues import Moment
+from companion.common.errors import Refusal
 from companion.games.rat_hiders import commands
 from companion.games.rat_hiders.punishments import new_rung
 from companion.games.rat_hiders.state import HAND, RatHiders
+from companion.games.spec import Context, Outcome
 
 Result = Outcome[RatHiders]
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from companion.errors import Refusal
-from companion.games.kit import Context, in_seat_order
+from companion.common.errors import Refusal
+from companion.common.roster import Roster
 from companion.games.rat_hiders import final, rounds
 from companion.games.rat_hiders.commands import RatHidersCommand
 from companion.games.rat_hiders.state import Phase, RatHiders, Seat
-from companion.players import Roster
+from companion.games.spec import Context, in_seat_order
 
 Move = Callable[[RatHiders, Any, Context], rounds.Result]
 

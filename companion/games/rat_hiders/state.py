@@ -6,8 +6,8 @@ Nothing here is secret. It holds only what the whole table has seen.
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from companion.errors import Refusal
-from companion.games.kit import Context
+from companion.common.errors import Refusal
+from companion.games.spec import Context
 
 HAND = 5
 TOP_RUNG = 3

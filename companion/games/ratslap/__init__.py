@@ -1,8 +1,8 @@
 """Ratslap: the judge says who was first, and the optional coach follows every card."""
 
-from companion.games.kit import Rules
 from companion.games.ratslap import commands, report, rules
 from companion.games.ratslap.state import Ratslap
+from companion.games.spec import Rules
 
 __all__ = ["RULES", "Ratslap"]
 

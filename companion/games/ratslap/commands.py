@@ -2,7 +2,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from companion.fields import Command
+from companion.common.commands import Command
 
 
 class NoMatch(Command):

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from companion.games.kit import Context, Tally
 from companion.games.ratslap.rules import find_contest
 from companion.games.ratslap.state import Ratslap
+from companion.games.spec import Context, Tally
 
 
 def describe(game: Ratslap, context: Context) -> dict[str, Any]:

@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from dataclasses import replace
 
-from companion.cues import Moment
-from companion.errors import Refusal
-from companion.games.kit import Context, Outcome, RecordedContest, in_seat_order, victory
+from companion.common.cues import Moment
+from companion.common.errors import Refusal
+from companion.common.roster import Roster
 from companion.games.ratslap.coach import Cards, deal
 from companion.games.ratslap.commands import Finish, NoMatch, PlayCard, RatslapCommand, TakePile
 from companion.games.ratslap.state import Ratslap, Seat
-from companion.players import Roster
+from companion.games.spec import Context, Outcome, RecordedContest, in_seat_order, victory
 
 
 def start(context: Context, coach: bool, dealer: int | None) -> Ratslap:

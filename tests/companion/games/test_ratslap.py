@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.errors import Refusal
-from companion.games.kit import Context, RecordedContest
+from companion.common.errors import Refusal
+from companion.common.options import Options
+from companion.common.roster import Player, Roster
 from companion.games.ratslap import RULES
 from companion.games.ratslap.commands import NoMatch, PlayCard, TakePile
-from companion.options import Options
-from companion.players import Player, Roster
-from companion.slaps.contest import Contest, Slap
+from companion.games.spec import Context, RecordedContest
+from companion.judging.contest import Contest, Slap
 from tests.party import ANN, BEN, CAT, DEV
 
 

@@ -6,7 +6,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from companion.errors import Refusal
+from companion.common.errors import Refusal
 from companion.games.rat_hiders.rules import MOVES
 from tests.party import Party
 
@@ -98,7 +98,7 @@ class Evening(RuleBasedStateMachine):
 
     @invariant()
     def no_limit_is_passed(self):
-        view = self.party.table.view
+        view = self.party.table.snapshot
         assert len(view.roster.present) <= 10
         if not (game := view.game):
             return

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.errors import Malformed
+from companion.common.errors import Malformed
 from tests.party import ANN, BEN, CAT, GUS
 
 
@@ -102,7 +102,7 @@ def test_a_chant_lasts_as_its_tempo_says(party, tempo, seconds):
     cue = party.plays("rat_hiders", tempo=tempo).do("chant")["cue"]
     assert cue["end_ms"] - cue["start_ms"] == seconds * 1000
     party.wait(seconds * 1000 + 250)
-    assert party.table.view.cue is None
+    assert party.table.snapshot.cue is None
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from companion.common.units import MS, SECOND
 from companion.config import Config
-from companion.units import MS, SECOND
 
 SIM = Path("/run/gpio-sim")
 TRACING = Path("/sys/kernel/tracing")

@@ -10,8 +10,8 @@ from random import Random
 
 import pytest
 
-from companion.journal.archive import Archive
-from companion.journal.database import connect
+from companion.storage.archive import Archive
+from companion.storage.database import connect
 from tests.kernel.guest import board
 from tests.server import Server
 

@@ -1,0 +1,83 @@
+"""Lets a phone in without the code, for someone with their hands on the box.
+
+The phone is given a knock of its own. Holding buttons 1 and 2 together for five seconds makes the box
+listen, and the knock then admits that phone and no other.
+"""
+
+import secrets
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from companion.common.errors import Refusal
+from companion.common.units import SECOND, Clock
+
+KNOCK_BUTTONS = (1, 2)
+HOLD_SECONDS = 5
+KNOCK_LENGTH = 6
+LISTENS_FOR = 20 * SECOND
+TICKET_LASTS = 120 * SECOND
+MOST_WAITING = 3
+
+
+@dataclass
+class Ticket:
+    token: str
+    knock: tuple[int, ...]
+    issued: int
+    is_admitted: bool = False
+
+
+class Door:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._tickets: list[Ticket] = []
+        self._heard: list[int] = []
+        self._listening_until = 0
+
+    @property
+    def is_listening(self) -> bool:
+        return self._clock() < self._listening_until
+
+    def issue(self) -> Ticket:
+        with self._lock:
+            waiting = self._waiting()
+            if len(waiting) >= MOST_WAITING:
+                raise Refusal("Other phones are already waiting to be let in. Try again in two minutes.")
+            while (knock := _random_knock()) in {ticket.knock for ticket in waiting}:
+                pass
+            ticket = Ticket(secrets.token_urlsafe(16), knock, self._clock())
+            self._tickets = [*waiting, ticket]
+            return ticket
+
+    def ticket(self, token: str) -> Ticket | None:
+        return next((ticket for ticket in self._waiting() if ticket.token == token), None)
+
+    def take_back(self, ticket: Ticket) -> None:
+        with self._lock:
+            self._tickets = [other for other in self._tickets if other is not ticket]
+
+    def holding(self, down_since: Mapping[int, int], now: int) -> bool:
+        """True when this hold has just made the box listen."""
+        is_held = all(now - down_since.get(button, now) >= HOLD_SECONDS * SECOND for button in KNOCK_BUTTONS)
+        if not is_held or self.is_listening or not self._waiting():
+            return False
+        self._heard, self._listening_until = [], now + LISTENS_FOR
+        return True
+
+    def pressed(self, button: int) -> None:
+        """One try a hold: a wrong knock has to start again."""
+        self._heard.append(button)
+        if len(self._heard) == KNOCK_LENGTH:
+            self._listening_until = 0
+            for ticket in self._waiting():
+                ticket.is_admitted |= ticket.knock == tuple(self._heard)
+
+    def _waiting(self) -> list[Ticket]:
+        now = self._clock()
+        return [ticket for ticket in self._tickets if now - ticket.issued < TICKET_LASTS]
+
+
+def _random_knock() -> tuple[int, ...]:
+    return tuple(secrets.choice(KNOCK_BUTTONS) for _ in range(KNOCK_LENGTH))

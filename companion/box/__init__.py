@@ -1,1 +1,0 @@
-"""Between the Table and the box: what presses mean, and what the lamps and the speaker do."""

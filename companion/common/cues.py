@@ -1,0 +1,109 @@
+"""Chants and moments: things that happen at a time on the box's monotonic clock, and are never stored."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from companion.common.units import MS, SECOND, to_ms
+
+ChantName = Literal["ratcusation", "reveal", "cheater", "liar", "toss"]
+
+# Time for every phone to hear of a chant before its first beat.
+LEAD = 250 * MS
+MOMENT_LASTS = 5 * SECOND
+
+
+@dataclass(frozen=True)
+class Chant:
+    title: str
+    action: str
+    count_in: int
+    # What is said on each beat, with a slash where the page starts a new line.
+    script: tuple[str, ...]
+    finale: str = ""
+
+    @property
+    def beats(self) -> tuple[str, ...]:
+        return tuple(words.removesuffix("/") for words in self.script)
+
+    @property
+    def length(self) -> int:
+        """In beats, from the first of the count-in. A finale stays up for two."""
+        return self.count_in + len(self.script) + 2 * bool(self.finale)
+
+    def lines(self) -> list[list[tuple[str, float]]]:
+        """Each word, with the beat on which it lights."""
+        lines: list[list[tuple[str, float]]] = [[]]
+        for beat, said in enumerate(self.script, start=self.count_in):
+            words = said.removesuffix("/").split()
+            lines[-1] += [(word, beat + index / len(words)) for index, word in enumerate(words)]
+            if said.endswith("/"):
+                lines.append([])
+        return lines
+
+
+def _dance(title: str, who: str) -> Chant:
+    script = ("I'm a", f"{who},/", "I'm a", f"{who},/", "I'm a", "dirty/", "little", f"{who}!")
+    return Chant(title, "Dance, and sing it loud.", 2, script)
+
+
+CHANTS: dict[ChantName, Chant] = {
+    "ratcusation": Chant(
+        "All together!",
+        "Shuffle face down, and chant.",
+        3,
+        ("Hide the", "rats,/", "hide the", "rats,/", "it is", "bad to/", "have the", "rats!"),
+        "Flip!",
+    ),
+    "reveal": Chant(
+        "The reveal!",
+        "Show your hand, hidden rats and all.",
+        2,
+        ("Here are my", "rats,/", "here are my", "rats,/", "I have", "SOOO/", "many", "rats!"),
+    ),
+    "cheater": _dance("Cheater!", "cheater"),
+    "liar": _dance("Liar!", "liar"),
+    "toss": Chant("Rat Toss!", "One card each in the middle. Grab on three.", 2, ("1,", "2,", "3!")),
+}
+
+
+@dataclass(frozen=True)
+class Cue:
+    name: ChantName
+    start: int
+    tempo: int
+
+    @property
+    def chant(self) -> Chant:
+        return CHANTS[self.name]
+
+    def time_of(self, beat: int) -> int:
+        return self.start + beat * 60 * SECOND // self.tempo
+
+    @property
+    def end(self) -> int:
+        return self.time_of(self.chant.length)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "chant": self.name,
+            "start_ms": to_ms(self.start),
+            "end_ms": to_ms(self.end),
+            "tempo": self.tempo,
+        }
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Something to say once: a verdict, a new rung, the echo of a press."""
+
+    text: str
+    sound: str | None = None
+    player: int | None = None
+    detail: str = ""
+    at: int = 0
+    # A verdict has a place of its own on the screen.
+    is_verdict: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        text = f"{self.text} {self.detail}".strip()
+        return {"text": text, "sound": self.sound, "player": self.player, "at_ms": to_ms(self.at)}

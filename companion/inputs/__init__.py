@@ -1,0 +1,1 @@
+"""Where presses come from, and what each one means."""

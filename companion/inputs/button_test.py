@@ -1,0 +1,73 @@
+"""What the button test has seen: each button's bounce and noise, and the skew between two inputs."""
+
+from collections import Counter, deque
+from collections.abc import Mapping
+from typing import Any
+
+from companion.common.units import MS, to_ms
+from companion.judging.debounce import Debouncer
+from companion.judging.edges import Press
+
+# Two inputs on one button fire closer together than this. Two fingers mostly do not.
+SAME_PRESS_WITHIN = 20 * MS
+NOISY_AFTER_SPIKES = 3
+ADVICE = {
+    "held": "Take off whatever is holding it down, or move its lead from the NC tab to NO.",
+    "chattering": "Look for a loose crimp or a broken lead.",
+    "noisy": "Shorten its lead, twist it with its ground wire, or add the filter.",
+}
+
+
+class ButtonTest:
+    def __init__(self, lines: Mapping[int, Debouncer], dead_heat_ms: float) -> None:
+        self._lines = lines
+        self._dead_heat_ms = dead_heat_ms
+        self._noise_before = {button: line.noise_count for button, line in lines.items()}
+        self._counts: Counter[int] = Counter()
+        self._latest: dict[int, Press] = {}
+        self._unpaired: Press | None = None
+        self._skews: deque[tuple[tuple[int, int], int]] = deque(maxlen=10_000)
+
+    def record(self, press: Press) -> None:
+        self._counts[press.button] += 1
+        self._latest[press.button] = press
+        other, self._unpaired = self._unpaired, press
+        if other and other.button != press.button and abs(press.at - other.at) < SAME_PRESS_WITHIN:
+            pair = (min(other.button, press.button), max(other.button, press.button))
+            self._skews.append((pair, abs(press.at - other.at)))
+            self._unpaired = None
+
+    def report(self, now: int) -> dict[str, Any]:
+        return {"buttons": [self._row(line, now) for line in self._lines.values()], "skew": self._skew()}
+
+    def _row(self, line: Debouncer, now: int) -> dict[str, Any]:
+        latest = self._latest.get(line.button)
+        noise = line.noise_count - self._noise_before[line.button]
+        fault = line.fault(now) or ("noisy" if noise >= NOISY_AFTER_SPIKES else None)
+        return {
+            "button": line.button,
+            "presses": self._counts[line.button],
+            "bounce_ms": to_ms(latest.bounce) if latest else None,
+            "noise": noise,
+            "fault": fault,
+            "advice": fault and ADVICE[fault],
+        }
+
+    def _skew(self) -> dict[str, Any] | None:
+        if not self._skews:
+            return None
+        pair, count = Counter(pair for pair, _ in self._skews).most_common(1)[0]
+        worst = to_ms(max(skew for buttons, skew in self._skews if buttons == pair))
+        is_covered = worst < self._dead_heat_ms
+        summary = (
+            f"If inputs {pair[0]} and {pair[1]} share a button, the worst skew is {worst} ms (presses: {count}). "
+            f"The dead heat of {self._dead_heat_ms:g} ms "
+            + ("covers it." if is_covered else "does not cover it: raise timing.dead_heat_ms.")
+        )
+        return {
+            "buttons": list(pair),
+            "presses": count,
+            "worst_ms": worst,
+            "covered": is_covered,
+            "summary": summary,
+        }

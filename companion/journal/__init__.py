@@ -1,1 +1,0 @@
-"""The SQLite journal. docs/storage.md describes its format."""

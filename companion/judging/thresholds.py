@@ -1,0 +1,40 @@
+"""The thresholds of a verdict. They are judgements, so they are settings."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from companion.common.units import MS
+
+Milliseconds = Annotated[float, Field(gt=0, le=60_000, strict=True)]
+
+
+class Thresholds(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    press_ms: Milliseconds = 1
+    noise_ms: Milliseconds = 3
+    release_ms: Milliseconds = 30
+    announce_ms: Milliseconds = 25
+    dead_heat_ms: Milliseconds = 1
+    keys_dead_heat_ms: Milliseconds = 10
+    photo_finish_ms: Milliseconds = 10
+    late_ms: Milliseconds = 700
+    contest_ms: Milliseconds = 2000
+    held_ms: Milliseconds = 3000
+
+    @model_validator(mode="after")
+    def _leave_time_to_decide(self) -> Self:
+        if not max(self.dead_heat_ms, self.keys_dead_heat_ms, self.press_ms) <= self.announce_ms:
+            raise ValueError("announce_ms must be at least dead_heat_ms, keys_dead_heat_ms and press_ms")
+        if self.contest_ms <= self.announce_ms:
+            raise ValueError("contest_ms must be longer than announce_ms")
+        return self
+
+    def for_keys(self) -> "Thresholds":
+        """A browser's event times are coarser than the kernel's."""
+        return self.model_copy(update={"dead_heat_ms": self.keys_dead_heat_ms})
+
+
+def ns(milliseconds: float) -> int:
+    return max(1, round(milliseconds * MS))

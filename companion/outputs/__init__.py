@@ -1,0 +1,1 @@
+"""What the lamps, the buzzer and the speaker do."""

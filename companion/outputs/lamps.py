@@ -1,0 +1,93 @@
+"""What the lamps and the buzzer do, as patterns in time. Nothing flashes more than three times a second."""
+
+import threading
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from companion.common.cues import Cue
+from companion.common.units import MS, SECOND, Clock
+from companion.judging.contest import Contest
+from companion.judging.edges import BUTTONS
+from companion.ports import Lamps
+
+DARK: frozenset[int] = frozenset()
+BEEP = 120 * MS
+BLINK = 200 * MS
+
+
+class Frame(NamedTuple):
+    at: int
+    lit: frozenset[int] = DARK
+    buzzing: bool = False
+
+
+def verdict(contest: Contest, now: int, lasts: int) -> list[Frame]:
+    """The winner's lamp and one beep. With no winner, everyone in question blinks, to three beeps."""
+    if contest.winner:
+        lit = frozenset({contest.winner.button})
+        return [Frame(now, lit, True), Frame(now + min(BEEP, lasts), lit), Frame(now + lasts)]
+    lit = frozenset(contest.dead_heat or (slap.button for slap in contest.slaps))
+    return [Frame(now + i * BLINK, DARK if i % 2 else lit, i in (0, 2, 4)) for i in range(10)]
+
+
+def echo(buttons: Iterable[int], now: int, *, beep: bool = False) -> list[Frame]:
+    return [Frame(now, frozenset(buttons), beep), Frame(now + 250 * MS)]
+
+
+def chant(cue: Cue) -> list[Frame]:
+    frames, every = [], frozenset(BUTTONS)
+    last_beat = cue.chant.count_in + len(cue.chant.script)
+    for beat in range(last_beat):
+        frames += [Frame(cue.time_of(beat), every), Frame(cue.time_of(beat) + 150 * MS)]
+    if cue.chant.finale:
+        frames += [Frame(cue.time_of(last_beat), every, True), Frame(cue.time_of(last_beat) + 400 * MS)]
+    return frames
+
+
+def sweep(buttons: Iterable[int], now: int) -> list[Frame]:
+    """Each lamp in turn, then a beep."""
+    frames = [Frame(now + index * 400 * MS, frozenset({button})) for index, button in enumerate(buttons)]
+    end = now + len(frames) * 400 * MS
+    return [*frames, Frame(end, DARK, True), Frame(end + BEEP)]
+
+
+class LampPlayer:
+    """Plays one pattern at a time."""
+
+    def __init__(self, lamps: Lamps, clock: Clock) -> None:
+        self._lamps = lamps
+        self._clock = clock
+        self._changed = threading.Condition()
+        self._frames: deque[Frame] = deque()
+        self._is_stopped = False
+
+    def play(self, frames: list[Frame]) -> None:
+        """What is already due is shown by the caller's own thread, so that a verdict waits for nobody."""
+        with self._changed:
+            self._frames = deque(frames if frames and frames[0].at <= self._clock() else [Frame(0), *frames])
+            self.show_due()
+            self._changed.notify()
+
+    def show_due(self) -> None:
+        with self._changed:
+            now, due = self._clock(), None
+            while self._frames and self._frames[0].at <= now:
+                due = self._frames.popleft()
+            if due and not self._is_stopped:
+                self._lamps.show(due.lit, due.buzzing)
+
+    def reopen(self) -> None:
+        with self._changed:
+            self._lamps.reopen()
+
+    def run(self) -> None:
+        with self._changed:
+            while not self._is_stopped:
+                self._changed.wait((self._frames[0].at - self._clock()) / SECOND if self._frames else None)
+                self.show_due()
+
+    def stop(self) -> None:
+        with self._changed:
+            self.play([])
+            self._is_stopped = True

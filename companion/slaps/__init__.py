@@ -1,1 +1,0 @@
-"""From raw edges to a verdict. docs/fairness.md explains the method."""

@@ -1,0 +1,27 @@
+"""What the Table needs from storage. `companion.storage` supplies it."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from companion.table.entry import Entry
+from companion.table.evening import Evening
+
+
+@dataclass
+class Stored:
+    """What start-up needs."""
+
+    evenings: list[int]
+    current: Evening
+    commands: set[str]
+    time_played: dict[int, int]
+
+
+class Storage(Protocol):
+    """Neither method waits for the disk, which can stall for seconds."""
+
+    stored: Stored
+
+    def append(self, entry: Entry) -> None: ...
+
+    def save_time_played(self, game: int, nanoseconds: int) -> None: ...
