@@ -1,68 +1,38 @@
-"""The whole companion, put together from the ports that it is given, and the threads that keep it going."""
+"""Builds the whole box from the hardware that it is given, and starts and stops its threads."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from companion.access.codes import Access
 from companion.access.knock import Door
-from companion.common.commands import Command
 from companion.common.errors import Refusal
 from companion.common.folder import unusable
 from companion.common.units import SECOND, Clock
-from companion.inputs.arcade import ButtonHealth, Reader
-from companion.inputs.button_test import ADVICE, ButtonTest
+from companion.inputs.arcade import ArcadeButtons
+from companion.inputs.health import notices_about
+from companion.inputs.keys import Keys
 from companion.inputs.router import ButtonRouter
-from companion.judging.live import LiveJudge
+from companion.inputs.source import Source
 from companion.judging.thresholds import Thresholds
 from companion.judging.trace import write_trace
-from companion.outputs import lamps as signals
 from companion.outputs.lamps import LampPlayer
 from companion.outputs.show import Show
-from companion.ports import Buttons, Hotspot, Lamps, Power, Speaker
-from companion.reports.game_log import DOUBTS
+from companion.ports import Hardware
 from companion.storage.journal import Journal
-from companion.table.evening import Evening
-from companion.table.snapshot import Notice, Snapshot, Status
+from companion.table.events import Notice, Status
+from companion.table.history import History
+from companion.table.snapshot import Snapshot
 from companion.table.table import Table
-
-Reading = TypeVar("Reading")
 
 SAVE_WAIT_SECONDS = 1.0
 TICK_SECONDS = 0.25
 READER_SILENT_FOR = 10 * SECOND
-# A test that somebody forgot to end must not keep the buttons from the game.
-BUTTON_TEST_LASTS = 180 * SECOND
-
-
-class NoLamps:
-    problem: str | None = None
-
-    def show(self, lit: frozenset[int], buzzing: bool) -> None: ...
-
-    def reopen(self) -> None: ...
-
-    def close(self) -> None: ...
-
-
-@dataclass
-class Hardware:
-    """What this machine has. A laptop has none of it."""
-
-    timing_note: str
-    origin: Callable[[], str]
-    buttons: Buttons | None = None
-    wired: tuple[int, ...] = ()
-    lamps: Lamps = field(default_factory=NoLamps)
-    speaker: Speaker | None = None
-    power: Power | None = None
-    hotspot: Callable[[], Hotspot | None] = lambda: None
 
 
 class Box:
-    def __init__(self, folder: Path, hardware: Hardware, timing: Thresholds, clock: Clock) -> None:
+    def __init__(self, folder: Path, hardware: Hardware, thresholds: Thresholds, clock: Clock) -> None:
         self.hardware = hardware
         self.clock = clock
         self.stopping = threading.Event()
@@ -74,13 +44,14 @@ class Box:
             raise unusable(folder, error) from None
         self.table = Table(self.journal, clock)
         self.door = Door(clock)
-        self.signals = LampPlayer(hardware.lamps, clock)
-        self._judge = LiveJudge(timing)
-        self.presses = ButtonRouter(self.table, self.signals, self.door, self._judge, clock)
-        self.reader = Reader(hardware.buttons, self._judge, self.presses, clock) if hardware.buttons else None
-        self.table.listen(Show(self.signals, hardware.speaker).follow)
-        self._step_at_start = self.table.snapshot.step
-        self._test_ends = 0
+        self.lamps = LampPlayer(hardware.lamps, clock)
+        self.router = ButtonRouter(self.table, self.lamps, self.door, clock)
+        self.keys = Keys(thresholds, self.router, clock, lambda: self.table.snapshot)
+        self.arcade = hardware.buttons and ArcadeButtons(
+            hardware.buttons, thresholds, self.router, clock, self.lamps.reopen
+        )
+        self._sources: list[Source] = [self.arcade, self.keys] if self.arcade else [self.keys]
+        self.table.listen(Show(self.lamps, hardware.speaker, clock).follow)
         self._threads: list[threading.Thread] = []
         self.tick()
 
@@ -88,58 +59,52 @@ class Box:
     def link(self) -> str:
         return f"{self.hardware.origin()}/join/{self.access.secrets.code}"
 
-    def submit(self, command: Command) -> dict[str, Any]:
-        view = self.table.submit(command)
-        if view.step != self._step_at_start:
-            self._step_at_start = -1
-        return self.state(view)
+    def state(self, snapshot: Snapshot | None = None) -> dict[str, Any]:
+        """As the API gives it, once it is saved or the disk has kept it waiting too long."""
+        snapshot = snapshot or self.table.snapshot
+        saved = self.journal.writer.wait_until_saved(snapshot.history.revision, SAVE_WAIT_SECONDS)
+        return snapshot.as_json(saved=saved, now=self.clock())
 
-    def state(self, view: Snapshot | None = None) -> dict[str, Any]:
-        view = view or self.table.snapshot
-        saved = self.journal.writer.wait_until_saved(view.revision, SAVE_WAIT_SECONDS)
-        return view.as_json(saved=saved, now=self.clock())
-
-    def read_evening(self, number: int, read: Callable[[Evening], Reading]) -> Reading:
-        with self.table.held() as evening:
-            if number == evening.number:
-                return read(evening)
-        if number not in self.table.earlier_evenings():
+    def history(self, evening: int) -> History:
+        snapshot = self.table.snapshot
+        if evening == snapshot.history.number:
+            return snapshot.history
+        if evening not in snapshot.earlier_evenings:
             raise Refusal("There is no evening with that number.")
-        return read(self.journal.archive.evening(number))
+        return self.journal.archive.evening(evening).history()
 
     def trace(self) -> str:
-        """The recent edges of whichever judge gave the latest verdict."""
-        latest = self.presses.verdicts.latest
-        judge = latest.judge if latest else self._judge
-        return write_trace(judge.recent_edges(), judge.timing)
+        """The recent edges of whichever source gave the latest verdict."""
+        times = {kind: standing.announced_at for kind, standing in self.table.snapshot.present.standing.items()}
+        judge = max(self._sources, key=lambda source: times.get(source.timed_by, 0)).judge
+        return write_trace(judge.recent_edges(), judge.thresholds)
 
     def test_buttons(self, on: bool) -> None:
-        if on and not self.reader:
+        if not on:
+            self.router.end_button_test()
+        elif self.arcade:
+            self.router.start_button_test(self.arcade, self.hardware.wired)
+        else:
             raise Refusal(f"There are no arcade buttons to test. {self.hardware.timing_note}")
-        lines = {button: self._judge.lines[button] for button in self.hardware.wired}
-        self._test_ends = self.clock() + BUTTON_TEST_LASTS
-        self.presses.button_test = ButtonTest(lines, self._judge.timing.dead_heat_ms) if on else None
-        self.signals.play(signals.sweep(self.hardware.wired, self.clock()) if on else [])
         self.tick()
 
     def tick(self) -> None:
-        now = self.clock()
-        if now >= self._test_ends:
-            self.presses.button_test = None
-        test, speaker = self.presses.button_test, self.hardware.speaker
+        """Tell the Table how the box is, and that time has passed."""
+        test, speaker = self.router.button_test, self.hardware.speaker
         status = Status(
-            timing="buttons" if self.reader else "keys",
+            timed_by=self._sources[0].timed_by,
             timing_note=self.hardware.timing_note,
-            notices=self._notices(),
+            notices=tuple(self._notices()),
             has_speaker=speaker is not None and speaker.problem is None,
             link=self.link,
-            button_test=test.report(now) if test else None,
+            button_test=test.report(self.clock()) if test else None,
+            is_stopping=self.stopping.is_set(),
         )
-        self.table.tick(status)
+        self.table.handle(status)
 
     def is_alive(self) -> bool:
         """For the watchdog. A stuck Table needs no check here: `tick` would not have returned."""
-        reader_is_alive = not self.reader or self.clock() - self.reader.alive_at < READER_SILENT_FOR
+        reader_is_alive = not self.arcade or self.clock() - self.arcade.alive_at < READER_SILENT_FOR
         return reader_is_alive and self.journal.writer.is_alive and all(thread.is_alive() for thread in self._threads)
 
     def start(self, each_tick: Callable[[], None]) -> None:
@@ -148,9 +113,9 @@ class Box:
                 self.tick()
                 each_tick()
 
-        jobs: dict[str, Callable[[], None]] = {"signals": self.signals.run, "time": keep_time}
-        if reader := self.reader:
-            jobs["reader"] = lambda: reader.run(self.stopping)
+        jobs: dict[str, Callable[[], None]] = {"lamps": self.lamps.run, "time": keep_time}
+        if arcade := self.arcade:
+            jobs["reader"] = lambda: arcade.run(self.stopping)
         self._threads = [threading.Thread(target=job, name=name, daemon=True) for name, job in jobs.items()]
         for thread in self._threads:
             thread.start()
@@ -158,34 +123,27 @@ class Box:
     def hang_up(self) -> None:
         """End the event streams, which would otherwise keep the server from stopping."""
         self.stopping.set()
-        self.table.announce()
+        self.tick()
 
     def close(self) -> None:
         self.hang_up()
-        self.signals.stop()
+        self.lamps.stop()
         if self.hardware.speaker:
             self.hardware.speaker.stop()
         for thread in self._threads:
             thread.join(2)
         self.journal.close()
 
-    def _notices(self) -> tuple[Notice, ...]:
-        health = self.reader.health if self.reader else ButtonHealth()
-        disk, speaker = self.journal.writer.problem, self.hardware.speaker
-        found = [
-            ("Not saving", disk and f"Not saving: {disk}. Play on: all is written when the disk returns."),
-            ("Buttons offline", health.problem),
-            ("Button test running", self.presses.button_test and "During the button test, no press counts."),
-            *(self._button_fault(button, fault) for button, fault in health.faults),
-            ("A slap may have been missed", health.has_overflowed and DOUBTS["overflow"]),
-            # Once play has gone on, the repair is old news.
-            ("Saved games were damaged", self._step_at_start != -1 and self.journal.repair_note),
-            ("A lamp is not working", self.hardware.lamps.problem),
-            ("No sound from the box", speaker and speaker.problem),
-        ]
-        return tuple(Notice(headline, detail) for headline, detail in found if isinstance(detail, str))
-
-    def _button_fault(self, button: int, fault: str) -> tuple[str, str]:
-        owner = self.table.snapshot.roster.owner_of(button)
-        headline = f"Button {button}{f' ({owner.name})' if owner else ''} is {fault}"
-        return headline, f"{headline}, but the others still work. {ADVICE[fault]}"
+    def _notices(self) -> Iterator[Notice]:
+        snapshot, speaker = self.table.snapshot, self.hardware.speaker
+        if disk := self.journal.writer.problem:
+            yield Notice("Not saving", f"Not saving: {disk}. Play on: all is written when the disk returns.")
+        for source in self._sources:
+            yield from notices_about(source, self.router.mode(source), snapshot)
+        # Once play has gone on, the repair is old news.
+        if self.journal.repair_note and snapshot.present.step_at is None:
+            yield Notice("Saved games were damaged", self.journal.repair_note)
+        if self.hardware.lamps.problem:
+            yield Notice("A lamp is not working", self.hardware.lamps.problem)
+        if speaker and speaker.problem:
+            yield Notice("No sound from the box", speaker.problem)

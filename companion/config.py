@@ -1,11 +1,11 @@
 """The optional TOML file: pins, switch polarity, thresholds and the sound device."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import webencodings
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from companion.common.errors import Malformed, first_fault, suggest
@@ -13,6 +13,7 @@ from companion.judging.thresholds import Thresholds
 
 MAX_BYTES = 100_000
 HEADER_PINS = range(28)
+USUAL_TABLE_BUTTON_PIN = 13
 
 
 def _pin(value: object) -> int:
@@ -23,8 +24,17 @@ def _pin(value: object) -> int:
     return value
 
 
+def _word(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def _pin_or_none(value: object) -> int | None:
-    return None if value is False or value == "none" else _pin(value)
+    return None if value is False or _word(value) == "none" else _pin(value)
+
+
+def _device(value: object) -> object:
+    """ALSA's own names keep their case."""
+    return _word(value) if _word(value) in ("auto", "none") else value
 
 
 Pin = Annotated[int, BeforeValidator(_pin)]
@@ -37,9 +47,13 @@ class _Section(BaseModel):
 
 class ButtonsConfig(_Section):
     pins: Annotated[list[Pin], Field(max_length=10)] = [4, 5, 6, 7, 8, 9, 10, 11, 16, 17]
-    wired_to: Literal["ground", "3v3"] = "ground"
-    normally: Literal["open", "closed"] = "open"
+    wired_to: Annotated[Literal["ground", "3v3"], BeforeValidator(_word)] = "ground"
+    normally: Annotated[Literal["open", "closed"], BeforeValidator(_word)] = "open"
     chip: str | None = None
+
+
+class TableButtonConfig(_Section):
+    pin: OptionalPin = USUAL_TABLE_BUTTON_PIN
 
 
 class LampsConfig(_Section):
@@ -53,11 +67,12 @@ class BuzzerConfig(_Section):
 
 
 class SoundConfig(_Section):
-    device: str = "auto"
+    device: Annotated[str, BeforeValidator(_device)] = "auto"
 
 
 class Config(_Section):
     buttons: ButtonsConfig = ButtonsConfig()
+    table_button: TableButtonConfig = TableButtonConfig()
     lamps: LampsConfig = LampsConfig()
     buzzer: BuzzerConfig = BuzzerConfig()
     timing: Thresholds = Thresholds()
@@ -66,6 +81,17 @@ class Config(_Section):
     @property
     def button_pins(self) -> dict[int, int]:
         return dict(enumerate(self.buttons.pins, start=1))
+
+    @property
+    def table_button_is_optional(self) -> bool:
+        """Nobody asked for it, so its pin is given up to anything else that wants it."""
+        return "pin" not in self.table_button.model_fields_set
+
+    @property
+    def table_button_pin(self) -> int | None:
+        pin = self.table_button.pin
+        is_spoken_for = pin in (*self.buttons.pins, *self.lamps.pins, self.buzzer.pin) or self.buttons.chip is not None
+        return None if not self.buttons.pins or (self.table_button_is_optional and is_spoken_for) else pin
 
     @property
     def lamp_pins(self) -> dict[int, int]:
@@ -78,7 +104,8 @@ class Config(_Section):
         """Each pin in use, and what for."""
         uses = [(pin, f"button {n}") for n, pin in self.button_pins.items()]
         uses += [(pin, f"lamp {n}") for n, pin in self.lamp_pins.items()]
-        return uses if self.buzzer.pin is None else [*uses, (self.buzzer.pin, "buzzer")]
+        singles = ((self.buzzer.pin, "buzzer"), (self.table_button_pin, "table button"))
+        return uses + [(pin, use) for pin, use in singles if pin is not None]
 
     @model_validator(mode="after")
     def _one_use_a_pin(self) -> Self:
@@ -105,9 +132,9 @@ def _read(path: Path) -> str:
         raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise Malformed(f"it is over {MAX_BYTES // 1000} kB, so it is not a config file. Check --config.")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # An accent saved in another encoding can only be in a comment, where it does no harm.
-    return re.sub(r"\r\n?", "\n", raw.decode("utf-16" if wide else "utf-8-sig", errors="replace"))
+    text, _ = webencodings.decode(raw, webencodings.UTF8)
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def parse_config(text: str) -> Config:
@@ -116,21 +143,24 @@ def parse_config(text: str) -> Config:
     except (ValueError, RecursionError) as error:
         where = str(error).replace("at end of document", f"by line {len(text.splitlines())}")
         raise Malformed(f'{where}; correct that line (text goes in straight quotes, as "GPIO17").') from None
-    _check_keys(settings, Config, "")
     try:
-        return Config.model_validate(settings)
+        return Config.model_validate(_with_known_keys(settings, Config, ""))
     except ValidationError as error:
         raise Malformed(first_fault(error)) from None
 
 
-def _check_keys(settings: dict[str, Any], model: type[BaseModel], prefix: str) -> None:
-    for key, value in settings.items():
-        if key not in model.model_fields:
-            homes = [name for name, f in Config.model_fields.items() if key in type(f.default).model_fields]
-            advice = f"it belongs under [{homes[0]}]." if homes else suggest(key, list(model.model_fields))
-            raise Malformed(f"{prefix}{key} is not a setting; {advice}")
+def _with_known_keys(settings: dict[str, Any], model: type[BaseModel], prefix: str) -> dict[str, Any]:
+    """The settings with their keys in lower case. Refuses a key that is not a setting."""
+    known: dict[str, Any] = {}
+    for typed, value in settings.items():
+        if (key := typed.lower()) not in model.model_fields:
+            homes = [f"[{name}]" for name, f in Config.model_fields.items() if key in type(f.default).model_fields]
+            advice = f"it belongs under {' or '.join(homes)}." if homes else suggest(key, list(model.model_fields))
+            raise Malformed(f"{prefix}{typed} is not a setting; {advice}")
+        if key in known:
+            raise Malformed(f"{prefix}{key} is given twice, in different letter case; remove one.")
         section = model.model_fields[key].default
-        if isinstance(section, BaseModel):
-            if not isinstance(value, dict):
-                raise Malformed(f"{key} is a section; write [{key}] on a line of its own, above its settings.")
-            _check_keys(value, type(section), f"{key}.")
+        if isinstance(section, BaseModel) and not isinstance(value, dict):
+            raise Malformed(f"{key} is a section; write [{key}] on a line of its own, above its settings.")
+        known[key] = _with_known_keys(value, type(section), f"{key}.") if isinstance(section, BaseModel) else value
+    return known

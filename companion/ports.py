@@ -1,9 +1,14 @@
 """What the companion needs from the outside. `hardware` supplies it; tests supply fakes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from companion.judging.edges import Edge
+
+# The samples that a speaker is given.
+RATE = 22_050
+SAMPLE_BYTES = 2
 
 
 class Buttons(Protocol):
@@ -54,3 +59,27 @@ class Hotspot(NamedTuple):
     name: str
     password: str
     address: str
+
+
+class NoLamps:
+    problem: str | None = None
+
+    def show(self, lit: frozenset[int], buzzing: bool) -> None: ...
+
+    def reopen(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass
+class Hardware:
+    """What this machine has. A laptop has none of it."""
+
+    timing_note: str
+    origin: Callable[[], str]
+    buttons: Buttons | None = None
+    wired: tuple[int, ...] = ()
+    lamps: Lamps = field(default_factory=NoLamps)
+    speaker: Speaker | None = None
+    power: Power | None = None
+    hotspot: Callable[[], Hotspot | None] = lambda: None

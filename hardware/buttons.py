@@ -13,8 +13,8 @@ from gpiod.line import Edge as Detect
 
 from companion.common.errors import SetupError
 from companion.config import Config
-from companion.judging.edges import Edge, Mark
-from hardware.chip import Chip, NoChip, busy_pin, find_chip
+from companion.judging.edges import TABLE_BUTTON, Edge, Mark
+from hardware.chip import Chip, NoChip, busy_pin, find_chip, table_button_pin
 
 CONSUMER = "rat-referee"
 QUEUE_LENGTH = 1024
@@ -24,6 +24,9 @@ class GpioButtons:
     def __init__(self, chip: Chip, config: Config) -> None:
         self._config = config
         self._button_on = {pin: button for button, pin in config.button_pins.items()}
+        if (table_pin := table_button_pin(chip, config)) is not None:
+            self._button_on[table_pin] = TABLE_BUTTON
+        self.wired = tuple(self._button_on.values())
         self._pulled_up = config.buttons.wired_to == "ground"
         self._pressed_is_high = self._pulled_up == (config.buttons.normally == "closed")
         self._last_number: dict[int, int] = {}
@@ -31,7 +34,7 @@ class GpioButtons:
             self._request = self._claim(chip)
         except (OSError, ValueError) as error:
             for pin, holder in chip.holders(self._button_on).items():
-                raise SetupError(busy_pin(pin, f"button {self._button_on[pin]}", holder)) from None
+                raise SetupError(busy_pin(pin, dict(config.uses)[pin], holder)) from None
             raise SetupError(f"{chip.path} refused the buttons' pins ({error}); check buttons.pins.") from None
 
     def wait(self, seconds: float) -> bool:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from companion.common.errors import SetupError
 from companion.config import Config
-from hardware.chip import Chip, NoChip, board_model, busy_pin, find_chip
+from hardware.chip import Chip, NoChip, board_model, busy_pin, find_chip, table_button_pin
 from hardware.lamps import NO_LIBRARY
 from hardware.speaker import find_device
 
@@ -42,8 +42,13 @@ def examine(config: Config, folder: Path, *, is_running: bool) -> Iterator[Findi
 
 
 def _pins(chip: Chip, config: Config, is_running: bool) -> Iterator[Finding]:
-    uses = dict(config.uses)
-    taken = {pin: who for pin, who in chip.holders(uses).items() if not (is_running and who in _OUR_CONSUMERS)}
+    uses, ours = dict(config.uses), _OUR_CONSUMERS if is_running else ()
+    if config.table_button_pin is not None and table_button_pin(chip, config, ours) is None:
+        del uses[config.table_button_pin]
+        yield Finding(
+            "note", "pins", "The table's button is off, as its pin is taken; set table_button.pin to use one."
+        )
+    taken = {pin: who for pin, who in chip.holders(uses).items() if who not in ours}
     for pin, holder in taken.items():
         yield Finding("FIX", "pins", busy_pin(pin, uses[pin], holder))
     if not taken:

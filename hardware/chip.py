@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.common.errors import SetupError
+from companion.config import Config
 
 HEADER_LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
 
@@ -33,6 +34,14 @@ class Chip:
             count = chip.get_info().num_lines
             infos = [chip.get_line_info(pin) for pin in pins if pin < count]
         return {info.offset: info.consumer or "the kernel" for info in infos if info.used}
+
+
+def table_button_pin(chip: Chip, config: Config, ours: Iterable[str] = ()) -> int | None:
+    """None if there is none, or if nobody asked for one and a program that is not `ours` has its usual pin."""
+    pin = config.table_button_pin
+    if pin is not None and config.table_button_is_optional and set(chip.holders([pin]).values()) - set(ours):
+        return None
+    return pin
 
 
 def busy_pin(pin: int, use: str, holder: str) -> str:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.common.units import MS, SECOND, Clock
-from companion.outputs.sound import RATE, SAMPLE_BYTES
+from companion.ports import RATE, SAMPLE_BYTES
 
 log = logging.getLogger(__name__)
 

@@ -11,6 +11,7 @@ _HEADER = (
 )
 _COLOURS = {
     "button": "#1769aa",
+    "table": "#00796b",
     "lamp": "#9a6700",
     "buzzer": "#8031a7",
     "GND": "#222",
@@ -43,6 +44,7 @@ def _notes(config: Config) -> list[str]:
     return [
         ORIENTATION,
         f"Each button goes between its pin and {rail}.",
+        "The table button is optional: it goes in the middle, and is wired like the others.",
         "5 V or 12 V on a GPIO pin destroys the Pi.",
     ]
 
@@ -50,7 +52,7 @@ def _notes(config: Config) -> list[str]:
 def as_text(config: Config) -> str:
     pins = header(config)
     rows = [
-        f"{left.use:>10} {left.name:>7} ({left.number:2}) ({right.number:2}) {right.name:<7} {right.use}".rstrip()
+        f"{left.use:>12} {left.name:>7} ({left.number:2}) ({right.number:2}) {right.name:<7} {right.use}".rstrip()
         for left, right in zip(pins[::2], pins[1::2], strict=True)
     ]
     return "\n".join([*rows, "", *_notes(config)]) + "\n"
@@ -76,9 +78,9 @@ def as_svg(config: Config) -> str:
     ]
     return "\n".join(
         [
-            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 580 710" width="580" font-family="sans-serif">',
+            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 580 730" width="580" font-family="sans-serif">',
             "<title>Rat Referee's wiring on the 40-pin header</title>",
-            '<rect width="580" height="710" fill="#fff"/>',
+            '<rect width="580" height="730" fill="#fff"/>',
             '<rect x="254" y="14" width="72" height="610" rx="8" fill="#e4e4e4"/>',
             *shapes,
             "</svg>\n",

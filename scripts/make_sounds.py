@@ -7,13 +7,14 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
-from companion.common.cues import CHANTS, Chant
+from companion.common.cues import Chant
 from companion.common.options import FASTEST_TEMPO, USUAL_TEMPO
-from companion.common.roster import COLOURS
+from companion.common.roster import NUMBERS
+from companion.games.rat_hiders.chants import CHANTS
 from companion.outputs.sound import RATE, SAMPLE_BYTES, beat_start
 
 Sound = np.ndarray
-FOLDER = Path(__file__).parent.parent / "companion" / "outputs" / "sounds"
+COMPANION = Path(__file__).parent.parent / "companion"
 MODEL = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 # A beat must be over before the next begins at the fastest tempo.
 ROOM = beat_start(1, FASTEST_TEMPO) - 60
@@ -113,11 +114,12 @@ def slap(colour: int) -> Sound:
 
 def effects(voice: Voice) -> dict[str, Sound]:
     """A rung is a tune and not a word, so that it serves for any punishment."""
-    return {f"slap-{colour}": slap(colour) for colour in COLOURS} | {
+    return {f"slap-{colour}": slap(colour) for colour in NUMBERS} | {
         "dead-heat": mix((0, tune(-5, -5, step=0.16, last=0.16)), (0.4, 0.8 * voice.say("Dead heat!"))),
         "rung-1": mix((0, note(19, 0.14, slide=7)), (0.16, note(19, 0.2, slide=9))),
         "rung-2": tune(12, 10, 8, 6, 4, 2, 0, -2, step=0.05, last=0.2),
         "rung-3": mix((0, note(-5, 0.35)), (0.32, note(-6, 0.35)), (0.64, note(-7, 0.8, slide=-2))),
+        "table-button": tune(-12, -12, step=0.09, last=0.14),
         "rats": 0.8 * voice.say("Rats!"),
         "time": mix((0, tune(7, 7, 7, step=0.15, last=0.2)), (0.55, 0.8 * voice.say("Time is up!"))),
         "win": mix((0, tune(0, 4, 7, 12, 7, 12, step=0.13, last=0.9)), (0.65, 0.6 * note(4, 0.9))),
@@ -125,7 +127,8 @@ def effects(voice: Voice) -> dict[str, Sound]:
 
 
 def write(name: str, sound: Sound) -> None:
-    with wave.open(str(FOLDER / f"{name}.wav"), "wb") as file:
+    owner = "games/rat_hiders" if name in CHANTS or name.startswith("rung") else "outputs"
+    with wave.open(str(COMPANION / owner / "sounds" / f"{name}.wav"), "wb") as file:
         file.setparams((1, SAMPLE_BYTES, RATE, 0, "NONE", ""))
         file.writeframes((sound / np.abs(sound).max() * 0.85 * 32767).astype("<i2").tobytes())
 

@@ -4,13 +4,15 @@ import json
 
 import pytest
 
-from companion.app import Box, Hardware
+from companion.app import Box
 from companion.common.errors import Refusal
 from companion.common.units import MS, SECOND
-from companion.judging.edges import BUTTONS, Edge
+from companion.inputs.keys import KeyPresses
+from companion.judging.edges import BUTTONS, TABLE_BUTTON, Edge
 from companion.judging.thresholds import Thresholds
+from companion.ports import Hardware
 from companion.reports.description import describe
-from companion.table.commands import parse_command
+from companion.table.parsing import parse_command
 
 NAMES = ("Ann", "Ben", "Cat", "Dev", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo")
 ANN, BEN, CAT, DEV, EVE, FAY, GUS, HAL, IVY, JO = range(1, 11)
@@ -30,7 +32,7 @@ class FakeButtons:
     def __init__(self, clock):
         self.clock = clock
         self.coming = []
-        self.closed = dict.fromkeys(BUTTONS, False)
+        self.closed = dict.fromkeys((*BUTTONS, TABLE_BUTTON), False)
         self.until = clock()
         self.is_gone = False
 
@@ -100,7 +102,7 @@ class Party:
         self.hardware = Hardware("Timed by a test.", lambda: "http://192.168.1.20:80", lamps=self.lamps)
         self.hardware.speaker = self.speaker if speaker else None
         if wired:
-            self.hardware.buttons, self.hardware.wired = self.buttons, tuple(BUTTONS)
+            self.hardware.buttons, self.hardware.wired = self.buttons, (*BUTTONS, TABLE_BUTTON)
         self.open()
 
     def open(self):
@@ -116,9 +118,10 @@ class Party:
 
     def do(self, kind, player=None, **fields):
         """Send a command as a phone would, and return the state."""
-        self.box.presses.phone_connected()
         body = {"type": kind, **fields} | ({} if player is None else {"player": player})
-        return self.table.submit(parse_command(json.dumps(body))).as_json(saved=False, now=self.clock())
+        game = self.table.snapshot.game
+        command = parse_command(json.dumps(body), game and game.kind)
+        return self.table.handle(command).as_json(saved=False, now=self.clock())
 
     def each(self, kind, *players):
         for player in players:
@@ -139,7 +142,7 @@ class Party:
         self.seats(count)
         for option, value in options.items():
             self.do("set_option", option=option, value=value)
-        self.do("start_game", game=game, coach=coach)
+        self.do("start_game", game=game, **({"coach": True} if coach else {}))
         return self
 
     def press(self, button, at=0, held=80):
@@ -153,9 +156,9 @@ class Party:
     def wait(self, milliseconds):
         self.buttons.until = self.clock() + round(milliseconds * MS)
         while self.clock() < self.buttons.until:
-            if not (self.box.reader and self.box.reader.turn()):
+            if not (self.box.arcade and self.box.arcade.turn()):
                 self.clock.now = self.buttons.until
-            self.box.signals.show_due()
+            self.box.lamps.show_due()
         if not self.disk_is_faulty:
             self.let_the_disk_catch_up()
         self.box.tick()
@@ -172,6 +175,16 @@ class Party:
             self.press(button, at)
         self.wait(then)
 
+    def keys(self, times, device="tablet", then=50, **more):
+        """`times` is {key: milliseconds on the device's own clock}. Returns whether another batch is asked for."""
+        presses = [{"button": button, "at_ms": at} for button, at in times.items()]
+        until = max(times.values(), default=0) + then
+        return self.box.keys.hear(KeyPresses(device=device, presses=presses, until_ms=until, **more))
+
+    @property
+    def contest(self):
+        return self.game["contests"][0]
+
     @property
     def state(self):
         return self.table.snapshot.as_json(saved=False, now=self.clock())
@@ -182,7 +195,7 @@ class Party:
 
     @property
     def said(self):
-        moment = self.table.snapshot.moment
+        moment = self.table.snapshot.present.moment
         return moment and moment.as_json()["text"]
 
     @property
@@ -191,7 +204,7 @@ class Party:
 
     @property
     def evening(self):
-        return self.box.read_evening(self.table.snapshot.evening, describe)
+        return describe(self.table.snapshot.history)
 
     def seat(self, player):
         return next(seat for seat in self.game["seats"] if seat["player"] == player)

@@ -9,7 +9,8 @@ from werkzeug import Response
 from companion.common.errors import Malformed, Refusal, first_fault
 from companion.common.units import to_ms
 from companion.inputs.keys import KeyPresses
-from companion.table.commands import parse_command
+from companion.table.events import PhoneConnected
+from companion.table.parsing import parse_command
 from web.context import box
 from web.gate import admit
 
@@ -31,14 +32,21 @@ def _body(model: type[Body]) -> Body:
         raise Malformed(first_fault(error)) from None
 
 
+def _note_a_phone() -> None:
+    if not box().table.snapshot.present.is_attended:
+        box().table.handle(PhoneConnected())
+
+
 @routes.get("/state")
 def state() -> dict[str, Any]:
+    _note_a_phone()
     return box().state()
 
 
 @routes.post("/commands")
 def commands() -> dict[str, Any]:
-    return box().submit(parse_command(request.get_data()))
+    game = box().table.snapshot.game
+    return box().state(box().table.handle(parse_command(request.get_data(), game.kind if game else None)))
 
 
 @routes.get("/clock")
@@ -48,7 +56,8 @@ def clock() -> dict[str, float]:
 
 @routes.post("/keys")
 def keys() -> dict[str, bool]:
-    return {"again": box().presses.heard_keys(_body(KeyPresses))}
+    _note_a_phone()
+    return {"again": box().keys.hear(_body(KeyPresses))}
 
 
 @routes.post("/button-test")

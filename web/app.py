@@ -1,5 +1,7 @@
 """The app factory."""
 
+from collections.abc import Mapping
+
 from flask import Flask, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -7,8 +9,10 @@ from werkzeug.exceptions import HTTPException
 from companion.access.codes import TooManyGuesses
 from companion.app import Box
 from companion.common.errors import Malformed, RefereeError, Refusal
-from web import api, assets, downloads, gate, markup, pages, stream
-from web.screens import Screens
+from web import api, assets, downloads, gate, pages, stream
+from web.games import GameScreens, find_screens
+from web.markup import Artist
+from web.renderer import Renderer
 
 MAX_REQUEST_BYTES = 65_536
 CONTENT_SECURITY_POLICY = (
@@ -23,13 +27,15 @@ _SENTENCES = {
 }
 
 
-def create_app(box: Box) -> Flask:
+def create_app(box: Box, screens: Mapping[str, GameScreens] | None = None) -> Flask:
+    """`screens` are for games that are registered from outside the package."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    markup.equip(app.jinja_env)
+    artist = Artist(app.jinja_env, find_screens(screens or {}))
     app.extensions |= {
         "box": box,
-        "screens": Screens(box, app.jinja_env),
+        "artist": artist,
+        "renderer": Renderer(box, artist),
         "streams": stream.Slots(),
     }
     for module in (gate, api, stream, pages, downloads, assets):
@@ -43,7 +49,9 @@ def create_app(box: Box) -> Flask:
 def _answer(sentence: str, status: int) -> ResponseReturnValue:
     if request.path.startswith(("/api/", "/sheets/")):
         return jsonify(error=sentence), status
-    return render_template("door.html" if status in (401, 429) else "error.html", problem=sentence), status
+    return render_template(
+        "door.html" if status in (401, 429) else "error.html", problem=sentence, was_in=False
+    ), status
 
 
 def _explain(error: RefereeError) -> ResponseReturnValue:

@@ -1,10 +1,21 @@
-"""How a route reaches the box of the app that it runs in."""
+"""How a route reaches the parts of the app that it runs in."""
+
+from typing import cast
 
 from flask import current_app
 
 from companion.app import Box
+from web.markup import Artist
+from web.renderer import Renderer
 
 
 def box() -> Box:
-    found: Box = current_app.extensions["box"]
-    return found
+    return cast(Box, current_app.extensions["box"])
+
+
+def artist() -> Artist:
+    return cast(Artist, current_app.extensions["artist"])
+
+
+def renderer() -> Renderer:
+    return cast(Renderer, current_app.extensions["renderer"])

@@ -31,8 +31,9 @@ def export(kind: str) -> Response:
     only = request.args.get("evening", type=int)
     if only is None and "evening" in request.args:
         raise Malformed("evening must be a number.")
-    every = [*box().table.earlier_evenings(), box().table.snapshot.evening]
-    content = FORMATS[kind](box().read_evening(n, describe) for n in (every if only is None else [only]))
+    snapshot = box().table.snapshot
+    every = [*snapshot.earlier_evenings, snapshot.history.number]
+    content = FORMATS[kind](describe(box().history(n)) for n in (every if only is None else [only]))
     return _attachment(content, f"scores.{kind}" if only is None else f"evening-{only}.{kind}")
 
 

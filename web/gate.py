@@ -32,11 +32,10 @@ def check() -> ResponseReturnValue | None:
     elif not box().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
         if request.path.startswith(("/api/", "/sheets/")):
             abort(401, NO_CODE)
-        return render_template("door.html", was_in=PASS_COOKIE in request.cookies), 401
+        return render_template("door.html", problem=None, was_in=PASS_COOKIE in request.cookies), 401
     elif is_write and not request.is_json:
         # A form cannot send JSON, which covers a browser that sends no Origin.
         abort(400, "Send it as application/json.")
-    box().presses.phone_connected()
     return None
 
 

@@ -1,46 +1,77 @@
-"""The few functions that templates call."""
+"""Sets up the templates, and the few functions that they call."""
 
 import json
 import threading
+from collections.abc import Mapping
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import segno
-from jinja2 import Environment, Template
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined, Template
 from markupsafe import Markup
 from segno.helpers import make_wifi_data
 
 from companion.common import options
-from companion.common.roster import MAX_PRESENT, MIN_PLAYERS, join_words
-from companion.games import RULES
-from companion.games.rat_hiders.punishments import punishments
-from companion.games.rat_hiders.state import HAND
+from companion.common.commands import TABLE_COMMANDS, type_of
 from companion.outputs import sound
-from companion.reports.game_log import DOUBTS, gap_in_words, slapper, verdict_in_words
 from companion.table.snapshot import Snapshot
+from web import presenters
+from web.games import NOT_INSTALLED, GameScreens, slapping
 
-_GAME_COMMANDS = {command.model_fields["type"].default for rules in RULES.values() for command in rules.commands}
-_TIED_TO_THE_SCREEN = _GAME_COMMANDS | {"start_game", "redo", "new_evening"}
-
+# A game's moves mean something else on another screen, and so do these three. The table's other commands do not.
+_GOOD_ON_ANY_SCREEN = {type_of(command) for command in TABLE_COMMANDS} - {"start_game", "redo", "new_evening"}
 
 # What this thread is drawing, for macros. Importing them "with context" instead would rebuild every macro for every
 # screen, and the collector's pauses to clear those away would delay lamps.
 _shown = threading.local()
 
 
-def draw(template: Template, view: Snapshot, mode: str, **more: Any) -> str:
-    names = {"view": view, "game": view.game, "roster": view.roster, "options": view.options, "mode": mode}
-    vars(_shown).update(names)
-    try:
-        return template.render(names | more)
-    finally:
-        vars(_shown).clear()
+class Artist:
+    """Draws a template for a snapshot."""
+
+    def __init__(self, templates: Environment, screens: Mapping[str, GameScreens]) -> None:
+        self.templates = templates
+        self._screens = screens
+        folders = {"slapping": slapping.TEMPLATES} | {kind: game.templates for kind, game in screens.items()}
+        of_games = PrefixLoader({name: FileSystemLoader(folder) for name, folder in folders.items()})
+        templates.loader = ChoiceLoader([FileSystemLoader(Path(__file__).parent / "templates"), of_games])
+        # A misspelt name is then an error, and not a blank on the page.
+        templates.undefined = StrictUndefined
+        templates.trim_blocks = templates.lstrip_blocks = True
+        templates.globals |= {
+            "shown": _shown,
+            "send": send,
+            "qr": qr,
+            "wifi_text": make_wifi_data,
+            "sound_names": sound.names,
+            "pads": presenters.pads,
+            "games_on_offer": lambda: presenters.games_on_offer(_shown.snapshot, screens),
+            "HEAD_STARTS_MS": presenters.HEAD_STARTS_MS,
+            "TEMPOS": (options.SLOWEST_TEMPO, options.FASTEST_TEMPO),
+        }
+
+    def draw(self, template: Template, snapshot: Snapshot, mode: str, now: int, **more: Any) -> str:
+        game = snapshot.game
+        screens = self._screens.get(game.kind, NOT_INSTALLED) if game else NOT_INSTALLED
+        names: dict[str, Any] = {
+            "snapshot": snapshot,
+            "game": game,
+            "roster": snapshot.roster,
+            "options": snapshot.options,
+        }
+        names |= {"mode": mode, "screens": screens, "frame": presenters.frame(snapshot, mode)}
+        vars(_shown).update(names)
+        try:
+            return template.render(names | screens.present(game, snapshot.context(now)) | more)
+        finally:
+            vars(_shown).clear()
 
 
 def send(command: str, /, **fields: Any) -> Markup:
     """The attribute that makes an element send a command, good only for the screen that it is drawn on."""
-    if command in _TIED_TO_THE_SCREEN:
-        fields["screen"] = _shown.view.screen
+    if command not in _GOOD_ON_ANY_SCREEN:
+        fields["screen"] = _shown.snapshot.history.screen_token
     return Markup('data-command="{}"').format(json.dumps({"type": command, **fields}, separators=(",", ":")))
 
 
@@ -48,24 +79,3 @@ def send(command: str, /, **fields: Any) -> Markup:
 def qr(text: str, title: str) -> Markup:
     svg = segno.make_qr(text).svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr", lineclass=None)
     return Markup('<div class="qr-frame" role="img" aria-label="{}">{}</div>').format(title, Markup(svg))
-
-
-def equip(templates: Environment) -> None:
-    templates.trim_blocks = templates.lstrip_blocks = True
-    templates.filters |= {"gap": gap_in_words, "join_words": join_words}
-    templates.globals |= {
-        "shown": _shown,
-        "send": send,
-        "qr": qr,
-        "wifi_text": make_wifi_data,
-        "slapper": slapper,
-        "verdict_in_words": verdict_in_words,
-        "punishments": punishments,
-        "sound_names": sound.names,
-        "DOUBTS": DOUBTS,
-        "MAX_PRESENT": MAX_PRESENT,
-        "MIN_PLAYERS": MIN_PLAYERS,
-        "HAND": HAND,
-        "RULES": RULES,
-        "TEMPOS": (options.SLOWEST_TEMPO, options.FASTEST_TEMPO),
-    }

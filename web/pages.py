@@ -1,16 +1,14 @@
 """The pages, and the sheets that open over them."""
 
-from typing import Any
-
-from flask import Blueprint, abort, current_app, render_template, request
+from flask import Blueprint, abort, render_template, request
 from jinja2 import TemplateNotFound
 
 from companion.common.errors import Refusal
-from companion.reports.game_log import game_log, summaries
-from companion.reports.scoreboard import awards, scores
-from companion.table.evening import Evening
-from web.context import box
-from web.markup import draw
+from companion.reports.game_log import game_log
+from companion.table.snapshot import Snapshot
+from web import presenters
+from web.context import artist, box, renderer
+from web.games import Names
 
 routes = Blueprint("pages", __name__)
 
@@ -18,7 +16,7 @@ routes = Blueprint("pages", __name__)
 @routes.get("/", defaults={"mode": "phone"})
 @routes.get("/<any(tv, pads):mode>")
 def page(mode: str) -> str:
-    return render_template("page.html", mode=mode, screen=current_app.extensions["screens"].latest(mode).html)
+    return render_template("page.html", mode=mode, screen=renderer().latest(mode).html)
 
 
 @routes.get("/card")
@@ -29,30 +27,26 @@ def card() -> str:
 @routes.get("/sheets/<name>", defaults={"game": None})
 @routes.get("/sheets/<game>/<name>")
 def sheet(game: str | None, name: str) -> str:
-    view = box().table.snapshot
-    if game and (view.game is None or view.game.kind != game):
+    snapshot = box().table.snapshot
+    if game and (snapshot.game is None or snapshot.game.kind != game):
         raise Refusal("That game is no longer being played.")
-    names: dict[str, Any] = {"args": request.args, "box": box().hardware}
-    if "player" in request.args:
-        names["player"] = view.roster[request.args.get("player", 0, type=int)]
-    if name in ("scores", "log"):
-        names |= _look_back(request.args.get("evening", view.evening, type=int))
-    if name == "evenings":
-        names["earlier"] = [box().journal.archive.heading(n) for n in box().table.earlier_evenings()]
     try:
-        template = current_app.jinja_env.get_template(f"{game or ''}/sheets/{name}.html".lstrip("/"))
+        template = artist().templates.get_template(f"{game or ''}/sheets/{name}.html".lstrip("/"))
     except (TemplateNotFound, OSError):
         abort(404)
-    return draw(template, view, "phone", **names)
+    player = snapshot.roster[request.args.get("player", 0, type=int)] if "player" in request.args else None
+    names = {"args": request.args, "hardware": box().hardware, "player": player}
+    return artist().draw(template, snapshot, "phone", box().clock(), **names, **_looking_back(name, snapshot))
 
 
-def _look_back(number: int) -> dict[str, Any]:
+def _looking_back(sheet_name: str, snapshot: Snapshot) -> Names:
+    """What the sheets about an evening, this one or an earlier one, are given."""
+    if sheet_name == "evenings":
+        return {"earlier": [box().journal.archive.heading(number) for number in snapshot.earlier_evenings]}
+    if sheet_name not in ("scores", "log"):
+        return {}
+    history = box().history(request.args.get("evening", snapshot.history.number, type=int))
+    if sheet_name == "scores":
+        return presenters.scoreboard(history)
     wanted = request.args.get("game", type=int)
-
-    def gather(evening: Evening) -> dict[str, Any]:
-        board = scores(evening)
-        log = next((game_log(evening, step) for step in evening.games() if step.game_id == wanted), [])
-        about = {"number": number, "opened": evening.opened, "roster": evening.roster, "log": log}
-        return about | {"board": board, "awards": awards(board), "games": summaries(evening)}
-
-    return box().read_evening(number, gather)
+    return {"log": next((game_log(history, last) for last in history.games() if last.start.id == wanted), [])}

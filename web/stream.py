@@ -7,8 +7,9 @@ from flask import Blueprint, Response, abort, current_app, request
 
 from companion.app import Box
 from companion.common.units import SECOND
+from companion.table.events import PhoneConnected
 from web.context import box
-from web.screens import MODES, Screens
+from web.renderer import MODES, Renderer
 
 routes = Blueprint("stream", __name__)
 
@@ -31,24 +32,25 @@ def events() -> Response:
     has_gone = request.environ.get("waitress.client_disconnected", lambda: False)
     extensions, admitted_with = current_app.extensions, box().access.secrets
     the_box = box()
+    the_box.table.handle(PhoneConnected())
 
     def is_wanted() -> bool:
         is_shut_out = the_box.access.secrets is not admitted_with
         return not (is_shut_out or the_box.stopping.is_set() or has_gone())
 
-    body = _follow(the_box, extensions["screens"], extensions["streams"], mode, is_wanted)
+    body = _follow(the_box, extensions["renderer"], extensions["streams"], mode, is_wanted)
     return Response(body, mimetype="text/event-stream")
 
 
-def _follow(box: Box, screens: Screens, slots: Slots, mode: str, is_wanted: Callable[[], bool]) -> Iterator[bytes]:
+def _follow(box: Box, renderer: Renderer, slots: Slots, mode: str, is_wanted: Callable[[], bool]) -> Iterator[bytes]:
     if not slots.acquire(blocking=False):
         # An error status would end an EventSource for good. This way it polls until there is room.
-        yield b"retry: 1000\n" + screens.latest(mode).event
+        yield b"retry: 1000\n" + renderer.latest(mode).event
         return
     try:
         seen, spoke_at = 0, box.clock()
         while True:
-            rendered = screens.after(mode, seen, CHECK_SECONDS)
+            rendered = renderer.after(mode, seen, CHECK_SECONDS)
             # Asked after rendering, so that a screen with a new code never reaches a device it shuts out.
             if not is_wanted():
                 return

@@ -80,11 +80,15 @@ def main(host: str, port: int, no_browser: bool) -> None:
 def replay(file: Path, as_json: bool) -> None:
     """Judge a recorded trace, exactly as live play would."""
     from companion.cli.report import contest_in_words
-    from companion.judging.trace import read_trace
+    from companion.common.units import to_ms
+    from companion.judging.trace_file import read_trace
 
     config, trace, count = _config(), read_trace(file), 0
-    for count, contest in enumerate(trace.contests(config.timing), start=1):
-        print(json.dumps(contest.as_json()) if as_json else f"{count}. {contest_in_words(contest)}")
+    for count, verdict in enumerate(trace.verdicts(config.timing), start=1):
+        if as_json:
+            print(json.dumps(verdict.contest.as_json() | {"at_ms": to_ms(verdict.at)}))
+        else:
+            print(f"{count}. {contest_in_words(verdict.contest)}")
     if not count:
         click.echo("There are no presses in this trace.", err=True)
 
@@ -118,7 +122,7 @@ def export(kind: str | None, evening: int | None, output: Path | None) -> None:
     if evening is not None and evening not in numbers:
         raise SetupError(f"There is no evening {evening}; choose from {', '.join(map(str, numbers))}.")
     kind = kind or ("json" if output and output.suffix.lower() == ".json" else "csv")
-    _write(FORMATS[kind](describe(archive.evening(n)) for n in numbers if evening in (None, n)), output)
+    _write(FORMATS[kind](describe(archive.evening(n).history()) for n in numbers if evening in (None, n)), output)
 
 
 def _write(content: bytes, output: Path | None) -> None:

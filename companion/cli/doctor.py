@@ -55,16 +55,20 @@ def _on_our_own(config: Config) -> Iterator[Report]:
         yield lambda: box.table.snapshot.status.button_test
 
 
+def _rows(test: dict[str, Any]) -> list[dict[str, Any]]:
+    return [row for row in (*test["buttons"], test["table_button"]) if row]
+
+
 def _watch(report: Report, seconds: int) -> bool:
     click.echo(f"\nEach lamp lights in turn, then the buzzer beeps. Press each button within {seconds} s.")
     click.echo("To measure skew, wire one button to two inputs and press it 50 times. Ctrl-C ends the test.")
-    seen: dict[int, tuple[int, str | None]] = {}
-    latest: dict[str, Any] = {"buttons": [], "skew": None}
+    seen: dict[int | str, tuple[int, str | None]] = {}
+    latest: dict[str, Any] = {"buttons": [], "table_button": None, "skew": None}
     ends = time.monotonic() + seconds
     with suppress(KeyboardInterrupt):
         while time.monotonic() < ends and (current := report()):
             latest = current
-            for row in latest["buttons"]:
+            for row in _rows(latest):
                 if (state := (row["presses"], row["fault"])) != seen.get(row["button"], (0, None)):
                     seen[row["button"]] = state
                     click.echo(button_in_words(row))
@@ -73,4 +77,4 @@ def _watch(report: Report, seconds: int) -> bool:
         click.echo(f"No press from button {', '.join(silent)}. If you pressed one, check it against `wiring`.")
     if skew := latest["skew"]:
         click.echo(skew["summary"])
-    return not any(row["fault"] for row in latest["buttons"]) and (not skew or skew["covered"])
+    return not any(row["fault"] for row in _rows(latest)) and (not skew or skew["covered"])

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from companion.app import Hardware
 from companion.config import Config
+from companion.ports import Hardware
 from hardware.chip import NoChip, find_chip
 from hardware.service import PowerSwitch
 from hardware.speaker import AlsaSpeaker, find_device
@@ -31,11 +31,11 @@ def open_hardware(config: Config, origin: Callable[[], str], cleanup: ExitStack)
     from hardware.buttons import GpioButtons
     from hardware.lamps import GpioLamps
 
-    hardware.buttons = GpioButtons(chip, config)
-    cleanup.callback(hardware.buttons.close)
+    hardware.buttons = buttons = GpioButtons(chip, config)
+    cleanup.callback(buttons.close)
     hardware.lamps = GpioLamps(config)
     cleanup.callback(hardware.lamps.close)
-    hardware.wired = tuple(config.button_pins)
+    hardware.wired = buttons.wired
     hardware.timing_note = (
         f"Slaps are timed by the kernel, from the arcade buttons on GPIO ({chip.path}, {chip.label})."
     )

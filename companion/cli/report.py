@@ -8,9 +8,9 @@ import segno
 from segno.helpers import make_wifi
 
 from companion.common.units import to_ms
-from companion.judging.contest import Contest
+from companion.judging.call import first_of
+from companion.judging.contest import Contest, Wave
 from companion.ports import Hotspot
-from companion.reports.game_log import DOUBTS
 
 
 def _qr(code: segno.QRCode) -> str:
@@ -31,16 +31,20 @@ def hotspot_invitation(hotspot: Hotspot, link: str) -> str:
 
 
 def contest_in_words(contest: Contest) -> str:
-    if contest.dead_heat:
-        verdict = f"Dead heat between buttons {' and '.join(map(str, contest.dead_heat))}"
-    else:
-        verdict = f"Button {contest.slaps[0].button} first{', photo finish' * contest.photo_finish}"
-    gaps = [f"button {s.button} {to_ms(s.behind_ns):+.3f} ms{' (late)' * s.late}" for s in contest.slaps[1:]]
-    doubt = f" Untrusted: {DOUBTS[contest.untrusted]}" if contest.untrusted else ""
-    return f"{verdict}{': ' if gaps else ''}{', '.join(gaps)}.{doubt}"
+    return " Next wave: ".join(_wave_in_words(contest, wave) for wave in contest.waves)
+
+
+def _wave_in_words(contest: Contest, wave: Wave) -> str:
+    # The gaps follow to the microsecond, so the margin is left out.
+    call = first_of(wave)._replace(margin_ns=None)
+    shown = [slap for slap in wave.slaps if slap.behind_ns or call.undecided]
+    gaps = [f"button {s.button} {to_ms(s.behind_ns):+.3f} ms{' (late)' * contest.is_late(s)}" for s in shown]
+    doubt = f" Untrusted: {call.detail}" if wave.untrusted else ""
+    return f"{call.sentence('Button {}'.format)}{': ' if gaps else ''}{', '.join(gaps)}.{doubt}"
 
 
 def button_in_words(row: dict[str, Any]) -> str:
     presses = f"press {row['presses']}, bounced for {row['bounce_ms']} ms" if row["presses"] else "not pressed"
     fault = f" It is {row['fault']}. {row['advice']}" if row["fault"] else ""
-    return f"Button {row['button']}: {presses}.{fault}"
+    name = "The table's button" if row["button"] == "table" else f"Button {row['button']}"
+    return f"{name}: {presses}.{fault}"

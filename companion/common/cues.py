@@ -1,11 +1,9 @@
 """Chants and moments: things that happen at a time on the box's monotonic clock, and are never stored."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from companion.common.units import MS, SECOND, to_ms
-
-ChantName = Literal["ratcusation", "reveal", "cheater", "liar", "toss"]
 
 # Time for every phone to hear of a chant before its first beat.
 LEAD = 250 * MS
@@ -41,40 +39,12 @@ class Chant:
         return lines
 
 
-def _dance(title: str, who: str) -> Chant:
-    script = ("I'm a", f"{who},/", "I'm a", f"{who},/", "I'm a", "dirty/", "little", f"{who}!")
-    return Chant(title, "Dance, and sing it loud.", 2, script)
-
-
-CHANTS: dict[ChantName, Chant] = {
-    "ratcusation": Chant(
-        "All together!",
-        "Shuffle face down, and chant.",
-        3,
-        ("Hide the", "rats,/", "hide the", "rats,/", "it is", "bad to/", "have the", "rats!"),
-        "Flip!",
-    ),
-    "reveal": Chant(
-        "The reveal!",
-        "Show your hand, hidden rats and all.",
-        2,
-        ("Here are my", "rats,/", "here are my", "rats,/", "I have", "SOOO/", "many", "rats!"),
-    ),
-    "cheater": _dance("Cheater!", "cheater"),
-    "liar": _dance("Liar!", "liar"),
-    "toss": Chant("Rat Toss!", "One card each in the middle. Grab on three.", 2, ("1,", "2,", "3!")),
-}
-
-
 @dataclass(frozen=True)
 class Cue:
-    name: ChantName
+    name: str
+    chant: Chant
     start: int
     tempo: int
-
-    @property
-    def chant(self) -> Chant:
-        return CHANTS[self.name]
 
     def time_of(self, beat: int) -> int:
         return self.start + beat * 60 * SECOND // self.tempo

@@ -1,21 +1,25 @@
 """Who is at the table, in seat order."""
 
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
 from itertools import chain, count
+from typing import Any, Literal
 
 from companion.common.errors import Refusal
-from companion.judging.edges import BUTTONS
+from companion.common.words import join_words
 
 MIN_PLAYERS = 2
 MAX_PRESENT = 10
 MAX_IN_AN_EVENING = 100
-COLOURS = range(1, 11)
+# Of colours, and of keys.
+NUMBERS = range(1, MAX_PRESENT + 1)
 RAT_NAMES = (
     *("Whiskers", "Nibbles", "Cheddar", "Squeak", "Scurry"),
     *("Gouda", "Pip", "Crumbs", "Stilton", "Twitch"),
 )
+
+TimedBy = Literal["buttons", "keys"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +27,14 @@ class Player:
     id: int
     name: str
     colour: int
+    # Their key and pad. A leaver's is only remembered, and may be given to someone else.
+    key: int
     button: int | None = None
     present: bool = True
+    head_start_ms: int | float = 0
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"key": self.key if self.present else None}
 
 
 def _same_name_key(name: str) -> str:
@@ -54,17 +64,14 @@ class Roster:
     def owner_of(self, button: int) -> Player | None:
         return next((player for player in self.players if player.button == button), None)
 
-    def key_owners(self) -> dict[int, Player]:
-        """Whose key or pad each number is: their button's number, or else a spare one."""
-        keys = {player.button: player for player in self.present if player.button}
-        unwired = [player for player in self.present if not player.button]
-        # Going by colour first keeps a key under the same finger while others come and go.
-        for player in sorted(unwired, key=lambda player: player.colour in keys):
-            keys[next(n for n in (player.colour, *BUTTONS) if n not in keys)] = player
-        return keys
+    def owners(self, timed_by: TimedBy) -> dict[int, int]:
+        """The id of the player who has each arcade button, or each key."""
+        numbers = ((player.key if timed_by == "keys" else player.button, player.id) for player in self.present)
+        return {number: player_id for number, player_id in numbers if number}
 
-    def key_of(self, player: Player) -> int | None:
-        return next((number for number, owner in self.key_owners().items() if owner == player), None)
+    def namer(self, owners: Mapping[int, int]) -> Callable[[int], str]:
+        """Gives the name to show for a button."""
+        return lambda button: self[owners[button]].name if button in owners else f"Button {button}"
 
     def add(self, name: str | None, button: int | None) -> "Roster":
         self._check_room()
@@ -75,7 +82,8 @@ class Roster:
         name = name or self._spare_name()
         self._check_name(name)
         new_id = max((player.id for player in self.players), default=0) + 1
-        return Roster((*self.players, Player(new_id, name, self._spare_colour(button), button)))
+        newcomer = Player(new_id, name, self._spare("colour", button), self._spare("key", button), button)
+        return Roster((*self.players, newcomer))
 
     def rename(self, player_id: int, name: str) -> "Roster":
         player = self[player_id]
@@ -83,13 +91,22 @@ class Roster:
         return self._with(replace(player, name=name))
 
     def give_button(self, player_id: int, button: int | None) -> "Roster":
-        """Taking someone else's button swaps the two."""
+        """The key of that number goes with it. Taking someone else's button or key swaps the two."""
         player = self[player_id]
         if not player.present:
             raise Refusal(f"{player.name} has left the table.")
-        owner = self.owner_of(button) if button else None
-        swapped = self._with(replace(owner, button=player.button)) if owner else self
-        return swapped._with(replace(player, button=button))
+        swapped = (
+            replace(
+                other,
+                button=player.button if button and other.button == button else other.button,
+                key=player.key if other.key == button else other.key,
+            )
+            for other in self.players
+        )
+        return Roster(tuple(swapped))._with(replace(player, button=button, key=button or player.key))
+
+    def give_head_start(self, player_id: int, milliseconds: float) -> "Roster":
+        return self._with(replace(self[player_id], head_start_ms=milliseconds))
 
     def move(self, player_id: int, seat: int) -> "Roster":
         player = self[player_id]
@@ -109,7 +126,8 @@ class Roster:
         if player.present:
             raise Refusal(f"{player.name} is already at the table.")
         self._check_room()
-        return self._with(replace(player, present=True, colour=self._spare_colour(player.colour)))
+        colour, key = self._spare("colour", player.colour), self._spare("key", player.key)
+        return self._with(replace(player, present=True, colour=colour, key=key))
 
     def _with(self, changed: Player) -> "Roster":
         return Roster(tuple(changed if player.id == changed.id else player for player in self.players))
@@ -129,13 +147,10 @@ class Roster:
         names = chain(RAT_NAMES, (f"Rat {number}" for number in count(len(RAT_NAMES) + 1)))
         return next(name for name in names if _same_name_key(name) not in taken)
 
-    def _spare_colour(self, wanted: int | None) -> int:
-        worn = {player.colour for player in self.present}
-        if wanted and wanted not in worn:
+    def _spare(self, what: Literal["colour", "key"], wanted: int | None) -> int:
+        """The wanted one, unless someone at the table has it. A leaver's is given out last, in case they return."""
+        in_use = {getattr(player, what) for player in self.present}
+        if wanted and wanted not in in_use:
             return wanted
-        kept_for_leavers = {player.colour for player in self.players}
-        return min((colour for colour in COLOURS if colour not in worn), key=kept_for_leavers.__contains__)
-
-
-def join_words(words: list[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+        kept_for_leavers = {getattr(player, what) for player in self.players}
+        return min((number for number in NUMBERS if number not in in_use), key=kept_for_leavers.__contains__)

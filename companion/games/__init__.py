@@ -1,12 +1,9 @@
 """The games. Each is a folder of pure rules: a frozen state and a command in, a new state or a refusal out."""
 
-from typing import Annotated, Any, Literal
+from importlib import import_module
 
-from pydantic import Field
+from companion.games.catalogue import Catalogue
 
-from companion.games import rat_hiders, ratslap
-from companion.games.spec import Rules
+INSTALLED = ("ratslap", "rat_hiders")
 
-Kind = Literal["ratslap", "rat_hiders"]
-Game = Annotated[ratslap.Ratslap | rat_hiders.RatHiders, Field(discriminator="kind")]
-RULES: dict[str, Rules[Any]] = {"ratslap": ratslap.RULES, "rat_hiders": rat_hiders.RULES}
+GAMES = Catalogue(import_module(f"{__name__}.{kind}").SPEC for kind in INSTALLED)

@@ -1,100 +1,182 @@
-"""What a game is given, and what it must supply."""
+"""What a game must supply, and what it is given. docs/architecture.md walks through adding one."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from importlib.resources.abc import Traversable
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from companion.common.commands import Command
-from companion.common.cues import ChantName, Moment
+from companion.common.commands import Command, StartGame
+from companion.common.cues import Chant, Moment
 from companion.common.options import Options
-from companion.common.roster import Roster
-from companion.judging.contest import Contest
+from companion.common.roster import Roster, TimedBy
+from companion.judging.call import Call
+from companion.judging.contest import Contest, Wave
+
+
+class Seat(Protocol):
+    @property
+    def player(self) -> int: ...
+
+
+class Game(Protocol):
+    """The state of a game: a frozen dataclass, which is stored in the journal after every move."""
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def phase(self) -> str:
+        """Declared as a Literal of every phase. The last is "over"."""
+
+    @property
+    def winners(self) -> tuple[int, ...]: ...
+
+    @property
+    def seats(self) -> Sequence[Seat]: ...
+
+    @property
+    def scene(self) -> object:
+        """Changes whenever a tap meant for the old screen would be wrong on the new one."""
+
 
 GameT = TypeVar("GameT")
+OptionsT = TypeVar("OptionsT")
+SeatT = TypeVar("SeatT", bound=Seat)
 
 
 @dataclass(frozen=True, slots=True)
 class RecordedContest:
+    """A contest as the journal holds it."""
+
     id: int
     game: int
-    timed_by: Literal["buttons", "keys"]
+    timed_by: TimedBy
     contest: Contest
-
-    def as_json(self, *, is_void: bool) -> dict[str, Any]:
-        about = {"id": self.id, "void": is_void, "timed_by": self.timed_by}
-        return about | self.contest.as_json(with_players=True)
+    # Whose each button was at the time, including those that were not pressed.
+    owners: dict[int, int]
 
 
 @dataclass(frozen=True)
-class Context:
+class Context(Generic[OptionsT]):
     """Everything outside a game that its rules may know."""
 
     roster: Roster
-    options: Options
-    # This game's contests, oldest first, and how many each player was first in, void ones included.
+    options: OptionsT
+    # This game's contests, oldest first, and how many of them each player was first in.
     contests: Sequence[RecordedContest] = ()
     firsts: Mapping[int, int] = field(default_factory=dict)
+    # The id that the step being made will have. It is greater than every contest's.
+    next_id: int = 0
     time_is_up: bool = False
-
-    @property
-    def latest_contests(self) -> tuple[RecordedContest, ...]:
-        """The standing verdict and the two before it, newest first."""
-        return tuple(reversed(self.contests[-3:]))
+    is_chanting: bool = False
+    has_fresh_verdict: bool = False
 
     def name(self, player_id: int) -> str:
         return self.roster[player_id].name
 
 
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What a step was. It holds ids, and `GameSpec.labels` has the words, so that a log follows a rename."""
+
+    key: str
+    players: tuple[int, ...] = ()
+    number: int | None = None
+    # Format 1 stored the words themselves.
+    words: str | None = None
+
+
 @dataclass(frozen=True)
 class Outcome(Generic[GameT]):
     game: GameT
-    label: str
-    chant: ChantName | None = None
+    label: Label
+    chant: str | None = None
     moment: Moment | None = None
-    # A contest that the table has dealt with, so that the next press opens a new one.
+    # A recorded contest that the table has dealt with, so that the next press opens a new one.
     closes: int | None = None
+    # A verdict that this move hands the lamp to.
+    lights: Call | None = None
 
 
-@dataclass
-class Tally:
-    """What one game adds to the evening's scoreboard."""
+class Figure(NamedTuple):
+    """A column of the scoreboard."""
 
-    counts: dict[int, Counter[str]]
-    void_contests: frozenset[int] = frozenset()
+    name: str
+    title: str
+    # From all of a player's marks to the figure.
+    total: Callable[[list[float]], float | None] = sum
+    # The title of the award for the best figure, and why it was given.
+    award: tuple[str, Callable[[float], str]] | None = None
+    note: str = ""
+
+    @property
+    def is_a_time(self) -> bool:
+        """Of a time, less is better."""
+        return self.name.endswith("_ms")
+
+
+@dataclass(frozen=True)
+class SlapRules(Generic[GameT]):
+    """For a game in which presses are judged and recorded."""
+
+    # Every contest that stands, oldest first: (its id, its line in the log, its JSON).
+    report: Callable[[GameT, Context[Any]], Iterable[tuple[int, str, dict[str, Any]]]]
+    # Whom the lamp names, given (the wave, every button in play, whether the wave is over). None is "not yet".
+    call: Callable[[GameT, Wave, Iterable[int], bool], Call | None]
+    # Whether a slap can still reopen a game that is over.
+    can_reopen: Callable[[GameT], bool]
 
 
 @dataclass(frozen=True)
 class ButtonMeanings(Generic[GameT]):
-    """For a game in which the arcade buttons are commands rather than slaps."""
+    """For a game in which the players' buttons are commands rather than slaps."""
 
-    press: Callable[[GameT, int], Command | None]
-    hold: Callable[[GameT, int, int], Command | None]
+    press: Callable[[GameT, int, Context[Any]], Command | None]
+    hold: Callable[[GameT, int, int, Context[Any]], Command | None]
 
 
-@dataclass(frozen=True)
-class Rules(Generic[GameT]):
+@dataclass(frozen=True, kw_only=True)
+class GameSpec(Generic[GameT]):
+    """All that the rest of the program knows about a game. Every function in it is pure."""
+
+    kind: str
     title: str
-    commands: tuple[type[Command], ...]
-    # (context, coach, dealer)
-    start: Callable[[Context, bool, int | None], GameT]
-    play: Callable[[GameT, Any, Context], Outcome[GameT]]
+    state: type[GameT]
+    moves: tuple[type[Command], ...]
+    # For each Label.key, its words, with {names} and {number} to be filled in.
+    labels: Mapping[str, str]
+    start: Callable[[Any, Context[Any]], GameT]
+    play: Callable[[GameT, Any, Context[Any]], Outcome[GameT]]
     # Brings the seats into line with the roster. A second call must change nothing.
     reseat: Callable[[GameT, Roster], GameT]
-    describe: Callable[[GameT, Context], dict[str, Any]]
-    tally: Callable[[GameT, Context], Tally]
-    # Whether contests are recorded during it, and whether the table's time limit applies.
-    has_slaps: bool = False
-    has_time_limit: bool = False
+    # The game's own fields in the API's state. They include `seats`.
+    describe: Callable[[GameT, Context[Any]], dict[str, Any]]
+
+    # `start_game` with any fields of the game's own, and the table's options with any of the game's own.
+    setup: type[StartGame] = StartGame
+    options: type[Options] = Options
+    chants: Mapping[str, Chant] = field(default_factory=dict)
+    # A folder with NAME.wav for each chant, and for each sound that only this game's moments have.
+    sounds: Traversable | None = None
+    figures: tuple[Figure, ...] = ()
+    # What this game adds to the scoreboard: (player, figure, amount).
+    marks: Callable[[GameT, Context[Any]], Iterable[tuple[int, Figure, float]]] = lambda _game, _context: ()
+    slaps: SlapRules[GameT] | None = None
     buttons: ButtonMeanings[GameT] | None = None
+    table_button: Callable[[GameT, Context[Any]], Command | None] = lambda _game, _context: None
+    # A move to make, or only something to say, when the time limit runs out. Without it there is no time limit.
+    at_time_up: Callable[[GameT, Context[Any]], Outcome[GameT] | Moment] | None = None
+    # Something to say about what `reseat` has done: (before, after, context).
+    after_reseat: Callable[[GameT, GameT, Context[Any]], Moment | None] = lambda _before, _after, _context: None
+
+    def words_for(self, label: Label, roster: Roster) -> str:
+        template = f"Start {self.title}" if label == START else self.labels.get(label.key)
+        if template is None:
+            return label.words or f"A move in {self.title}"
+        return template.format(names=roster.names(label.players), number=label.number)
 
 
-class _Seat(Protocol):
-    @property
-    def player(self) -> int: ...
-
-
-SeatT = TypeVar("SeatT", bound=_Seat)
+START = Label("start")
 
 
 def in_seat_order(seats: Iterable[SeatT], roster: Roster) -> tuple[SeatT, ...]:
@@ -102,8 +184,18 @@ def in_seat_order(seats: Iterable[SeatT], roster: Roster) -> tuple[SeatT, ...]:
     return tuple(by_player[player.id] for player in roster if player.id in by_player)
 
 
-def victory(winners: tuple[int, ...], context: Context) -> Moment:
-    if not winners:
-        return Moment("Nobody wins.")
-    verb = "wins" if len(winners) == 1 else "share the win"
-    return Moment(f"{context.roster.names(winners)} {verb}!", "win", winners[0])
+def who_won(winners: tuple[int, ...], roster: Roster) -> str:
+    return f"{roster.names(winners) or 'Nobody'} {'share the win' if len(winners) > 1 else 'wins'}"
+
+
+def victory(winners: tuple[int, ...], context: Context[Any]) -> Moment:
+    words = who_won(winners, context.roster)
+    return Moment(f"{words}!", "win", winners[0]) if winners else Moment(f"{words}.")
+
+
+def verdict_moment(call: Call, owners: Mapping[int, int], roster: Roster) -> Moment:
+    text = f"{call.sentence(roster.namer(owners))}."
+    if call.named is None:
+        return Moment(text, "dead-heat", is_verdict=True)
+    player = owners.get(call.named)
+    return Moment(text, f"slap-{roster[player].colour if player else call.named}", player, is_verdict=True)

@@ -1,12 +1,13 @@
 """What the button test has seen: each button's bounce and noise, and the skew between two inputs."""
 
 from collections import Counter, deque
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from companion.common.units import MS, to_ms
 from companion.judging.debounce import Debouncer
-from companion.judging.edges import Press
+from companion.judging.edges import TABLE_BUTTON, Press
+from companion.judging.live import LiveJudge
 
 # Two inputs on one button fire closer together than this. Two fingers mostly do not.
 SAME_PRESS_WITHIN = 20 * MS
@@ -14,15 +15,17 @@ NOISY_AFTER_SPIKES = 3
 ADVICE = {
     "held": "Take off whatever is holding it down, or move its lead from the NC tab to NO.",
     "chattering": "Look for a loose crimp or a broken lead.",
+    "being mashed": "Its presses are left out until it has had a rest.",
     "noisy": "Shorten its lead, twist it with its ground wire, or add the filter.",
 }
 
 
 class ButtonTest:
-    def __init__(self, lines: Mapping[int, Debouncer], dead_heat_ms: float) -> None:
-        self._lines = lines
-        self._dead_heat_ms = dead_heat_ms
-        self._noise_before = {button: line.noise_count for button, line in lines.items()}
+    def __init__(self, judge: LiveJudge, wired: Iterable[int], now: int) -> None:
+        self.began = now
+        self._lines = {button: judge.lines[button] for button in wired}
+        self._dead_heat_ms = judge.thresholds.dead_heat_ms
+        self._noise_before = {button: line.noise_count for button, line in self._lines.items()}
         self._counts: Counter[int] = Counter()
         self._latest: dict[int, Press] = {}
         self._unpaired: Press | None = None
@@ -31,6 +34,8 @@ class ButtonTest:
     def record(self, press: Press) -> None:
         self._counts[press.button] += 1
         self._latest[press.button] = press
+        if press.button == TABLE_BUTTON:
+            return
         other, self._unpaired = self._unpaired, press
         if other and other.button != press.button and abs(press.at - other.at) < SAME_PRESS_WITHIN:
             pair = (min(other.button, press.button), max(other.button, press.button))
@@ -38,7 +43,13 @@ class ButtonTest:
             self._unpaired = None
 
     def report(self, now: int) -> dict[str, Any]:
-        return {"buttons": [self._row(line, now) for line in self._lines.values()], "skew": self._skew()}
+        rows = {button: self._row(line, now) for button, line in self._lines.items()}
+        table_button = rows.pop(TABLE_BUTTON, None)
+        return {
+            "buttons": list(rows.values()),
+            "table_button": table_button and table_button | {"button": "table"},
+            "skew": self._skew(),
+        }
 
     def _row(self, line: Debouncer, now: int) -> dict[str, Any]:
         latest = self._latest.get(line.button)

@@ -1,16 +1,19 @@
-"""Keys and touch pads, timed by one browser's own clock and judged like any button."""
+"""Keys and touch pads as a source: presses timed by one device's own clock, and judged like any button."""
 
-from typing import Annotated
+import threading
+from collections.abc import Callable
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from companion.common.commands import Button
 from companion.common.errors import Refusal
-from companion.common.units import MS
-from companion.judging.edges import Edge, Press
-from companion.judging.judge import Verdict
-from companion.judging.live import LiveJudge
+from companion.common.units import MS, Clock
+from companion.inputs.routing import awaits_end_of_wave, check_keys_may_slap
+from companion.inputs.source import Health, Listener, Source
+from companion.judging.edges import TABLE_BUTTON, Edge, Press
 from companion.judging.thresholds import Thresholds, ns
+from companion.table.snapshot import Snapshot
 
 DEVICES_REMEMBERED = 100
 
@@ -20,7 +23,7 @@ DeviceTime = Annotated[float, Field(ge=0, le=10**11)]
 class KeyPress(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    button: Button
+    button: Button | Literal["table"]
     at_ms: DeviceTime
 
 
@@ -32,43 +35,70 @@ class KeyPresses(BaseModel):
     device: Annotated[str, Field(min_length=1, max_length=64)]
     presses: Annotated[list[KeyPress], Field(max_length=100)]
     until_ms: DeviceTime
+    screen: str | None = None
 
 
-class Keys:
-    """One device has the floor at a time: two clocks cannot share a contest."""
+class Keys(Source):
+    """One device has the floor at a time."""
 
-    def __init__(self, timing: Thresholds) -> None:
-        self._timing = timing.for_keys()
-        self.judge = LiveJudge(self._timing, lag=0)
+    timed_by = "keys"
+
+    def __init__(self, thresholds: Thresholds, listener: Listener, clock: Clock, table: Callable[[], Snapshot]) -> None:
+        super().__init__(thresholds.for_keys(), 0, listener)
+        self._clock = clock
+        self._snapshot = table
+        self._lock = threading.Lock()
         self._device: str | None = None
         # Each device's times are shifted to well after the last one's, so that one trace holds them all.
         self._shift = 0
         self._judged_until = 0
+        self._judged_at = clock()
         self._heard_until: dict[str, int] = {}
 
-    def hear(self, batch: KeyPresses, *, floor_is_free: bool) -> list[Press | Verdict]:
+    @property
+    def health(self) -> Health:
+        faults = self.judge.faults(self._judged_until + self._clock() - self._judged_at)
+        return Health(faults=tuple(fault for fault in faults if fault[1] != "held"))
+
+    def hear(self, batch: KeyPresses) -> bool:
+        """True if the device should report again: only it can say that its clock has moved on with no other press."""
         until = round(batch.until_ms * MS)
-        # A batch that is sent again after a lost answer holds nothing new.
-        if until <= self._heard_until.get(batch.device, -1):
-            return []
-        if batch.device != self._device:
-            if not batch.presses:
-                return []
-            if not floor_is_free:
-                raise Refusal("Another device timed that slap. Everyone must slap on the same one.")
-            earliest = round(min(press.at_ms for press in batch.presses) * MS)
-            self._device, self._shift = batch.device, self._judged_until + 2 * ns(self._timing.contest_ms) - earliest
-        self._heard_until.pop(batch.device, None)
-        self._heard_until[batch.device] = until
+        with self._lock:
+            # A batch that is sent again after a lost answer holds nothing new.
+            if until > self._heard_until.get(batch.device, -1):
+                self._take(batch, until)
+            is_undecided = self.judge.has_unjudged_presses or awaits_end_of_wave(self.judge.latest, self._snapshot())
+            return batch.device == self._device and is_undecided
+
+    def _take(self, batch: KeyPresses, until: int) -> None:
+        snapshot, now = self._snapshot(), self._clock()
+        if batch.presses and batch.screen not in (None, snapshot.history.screen_token):
+            raise Refusal("The table has moved on since that press, so it was not counted.")
+        slaps = [(round(press.at_ms * MS), press.button) for press in batch.presses if press.button != "table"]
+        # Once a game has begun, the next key along is easily brushed, and is nobody's.
+        owners = snapshot.roster.owners("keys")
+        is_only_the_tables = batch.presses and not slaps
+        slaps = [(at, key) for at, key in slaps if snapshot.game is None or key in owners]
+        if not is_only_the_tables:
+            check_keys_may_slap(snapshot, now, has_slaps=bool(slaps), has_the_floor=batch.device == self._device)
+        self._remember(batch.device, until)
+        if slaps and batch.device != self._device:
+            pause = 2 * ns(self.judge.thresholds.contest_ms)
+            self._device, self._shift = batch.device, self._judged_until + pause - min(slaps)[0]
+        if batch.device == self._device:
+            self._judge_presses([(at + self._shift, key) for at, key in slaps], until + self._shift)
+        if any(press.button == "table" for press in batch.presses):
+            self._listener.hear(self, [Press(now, TABLE_BUTTON, now)])
+
+    def _judge_presses(self, presses: list[tuple[int, int]], until: int) -> None:
+        # A key does not bounce: it is closed just long enough to count.
+        closed_for = 2 * ns(self.judge.thresholds.press_ms)
+        edges = [edge for at, key in presses for edge in (Edge(at, key, True), Edge(at + closed_for, key, False))]
+        self._judged_until, self._judged_at = max(self._judged_until, until, *(e.at for e in edges)), self._clock()
+        self._deliver(edges, until)
+
+    def _remember(self, device: str, until: int) -> None:
+        self._heard_until.pop(device, None)
+        self._heard_until[device] = until
         if len(self._heard_until) > DEVICES_REMEMBERED:
             del self._heard_until[next(iter(self._heard_until))]
-        # A key does not bounce: it is closed just long enough to count.
-        closed_for = 2 * ns(self._timing.press_ms)
-        times = [(round(press.at_ms * MS) + self._shift, press.button) for press in batch.presses]
-        edges = [edge for at, n in times for edge in (Edge(at, n, True), Edge(at + closed_for, n, False))]
-        self._judged_until = max(self._judged_until, until + self._shift, *(edge.at for edge in edges))
-        return self.judge.hear(edges, until + self._shift)
-
-    def is_waiting_for(self, device: str) -> bool:
-        """Only the device can say that its clock has moved on with no other press."""
-        return device == self._device and self.judge.deadline is not None

@@ -1,9 +1,12 @@
-"""One slap at the pile: who was in it, and how far behind."""
+"""What the judge found: who slapped at one pile, in which wave, and how far behind.
 
-from dataclasses import dataclass
-from typing import Any, Literal
+These classes are stored in the journal.
+"""
 
-from companion.common.units import to_ms
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from companion.common.units import MS, to_ms
 
 Doubt = Literal["overflow", "bouncing", "too_close"]
 
@@ -11,19 +14,25 @@ Doubt = Literal["overflow", "bouncing", "too_close"]
 @dataclass(frozen=True, slots=True)
 class Slap:
     button: int
+    # Behind the contest's first slap, after head starts.
     behind_ns: int = 0
-    late: bool = False
-    player: int | None = None
+    head_start_ns: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Contest:
+class Wave:
+    """One scramble: slaps with no lull between them, in order, and each button at most once."""
+
     slaps: tuple[Slap, ...]
+    # The buttons that cannot be told apart at the front, and at the back.
     dead_heat: tuple[int, ...] = ()
-    # A real match can follow a false slap inside one contest, so the late group has a first of its own.
-    late_dead_heat: tuple[int, ...] = ()
+    dead_heat_for_last: tuple[int, ...] = ()
     photo_finish: bool = False
     untrusted: Doubt | None = None
+
+    @property
+    def buttons(self) -> tuple[int, ...]:
+        return tuple(slap.button for slap in self.slaps)
 
     @property
     def winner(self) -> Slap | None:
@@ -31,24 +40,61 @@ class Contest:
         return None if self.dead_heat or self.untrusted else self.slaps[0]
 
     @property
-    def on_time(self) -> tuple[Slap, ...]:
-        return tuple(slap for slap in self.slaps if not slap.late)
-
-    @property
-    def late(self) -> tuple[Slap, ...]:
-        return tuple(slap for slap in self.slaps if slap.late)
-
-    @property
     def margin_ns(self) -> int | None:
-        on_time = self.on_time
-        return on_time[1].behind_ns if len(on_time) > 1 else None
+        return self.slaps[1].behind_ns - self.slaps[0].behind_ns if len(self.slaps) > 1 else None
 
-    def as_json(self, *, with_players: bool = False) -> dict[str, Any]:
+    @property
+    def order_without_head_starts(self) -> list[int]:
+        return [slap.button for slap in sorted(self.slaps, key=lambda slap: slap.behind_ns + slap.head_start_ns)]
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """The wave that the verdict is about, then any that followed it without taking the lamp."""
+
+    waves: tuple[Wave, ...]
+    late_after_ns: int = 700 * MS
+
+    def is_late(self, slap: Slap) -> bool:
+        return slap.behind_ns > self.late_after_ns
+
+    @property
+    def on_time(self) -> set[int]:
+        """The buttons that slapped without being late."""
+        return {slap.button for wave in self.waves for slap in wave.slaps if not self.is_late(slap)}
+
+    def part(self, start: int, stop: int | None = None) -> "Contest | None":
+        """Some of the waves as a contest of their own, timed from their own first. None if there are none."""
+        if not (waves := self.waves[start:stop]):
+            return None
+        if origin := waves[0].slaps[0].behind_ns:
+            waves = tuple(
+                replace(wave, slaps=tuple(replace(slap, behind_ns=slap.behind_ns - origin) for slap in wave.slaps))
+                for wave in waves
+            )
+        return Contest(waves, self.late_after_ns)
+
+    def as_json(self) -> dict[str, Any]:
         presses = [
-            {"button": slap.button, "behind_ms": to_ms(slap.behind_ns), "late": slap.late}
-            | ({"player": slap.player} if with_players else {})
-            for slap in self.slaps
+            {"button": slap.button, "behind_ms": to_ms(slap.behind_ns), "late": self.is_late(slap), "wave": number}
+            | ({"head_start_ms": to_ms(slap.head_start_ns)} if slap.head_start_ns else {})
+            for number, wave in enumerate(self.waves, start=1)
+            for slap in wave.slaps
         ]
-        first = None if self.dead_heat else self.slaps[0].button
-        doubt = {"untrusted": self.untrusted} if self.untrusted else {}
-        return {"first": first, "dead_heat": list(self.dead_heat), "presses": presses} | doubt
+        wave = self.waves[0]
+        first = None if wave.dead_heat else wave.slaps[0].button
+        doubt = {"untrusted": wave.untrusted} if wave.untrusted else {}
+        return {"first": first, "dead_heat": list(wave.dead_heat), "presses": presses} | doubt
+
+
+class Verdict(NamedTuple):
+    """A contest as it stands. It is issued again under the same serial each time that it changes."""
+
+    serial: int
+    contest: Contest
+    # The stamp of the first press.
+    at: int
+    # How long a contest stays open.
+    lasts: int
+    # Whether a lull has ended the latest wave.
+    is_over: bool = False

@@ -1,100 +1,102 @@
-"""Turns one button's edges into presses, each timed by its first contact.
+"""Turns one button's edges into presses, each timed by its first touch.
 
 The usual debouncers stamp the last bounce, so the bouncier switch loses. This one only uses the bounce to
 decide whether there was a press.
 """
 
 from collections import deque
-from enum import Enum, auto
 
 from companion.common.units import MS, SECOND
 from companion.judging.edges import Edge, Mark, Press
 from companion.judging.thresholds import Thresholds, ns
+from companion.judging.touch import Touch
 
+# Open for this long, the contact has stopped ringing, though a slow release may yet close it again.
+AT_REST_AFTER = 30 * MS
 # No switch bounces for this many times the longest wait for a verdict: the lead is faulty.
 HOPELESS_BOUNCE = 4
 CHATTER_NAMED_AFTER = 500 * MS
 CHATTER_NAMED_FOR = 5 * SECOND
 # No hand presses this often in a second.
 INHUMAN_PRESSES = 16
-
-
-class _State(Enum):
-    AT_REST = auto()
-    SETTLING = auto()
-    DOWN = auto()
+_LONG_AGO = -(10**20)
 
 
 class Debouncer:
-    def __init__(self, button: int, timing: Thresholds) -> None:
+    """A button is at rest, then has a `touch` that may be a press or noise, then is down until it is released."""
+
+    def __init__(self, button: int, thresholds: Thresholds) -> None:
         self.button = button
         self.closed = False
         self.noise_count = 0
-        self.last_edge_at: int | None = None
-        self._press_after = ns(timing.press_ms)
-        self._noise_after = ns(timing.noise_ms)
-        self._release_after = ns(timing.release_ms)
-        self._give_up_after = HOPELESS_BOUNCE * ns(timing.announce_ms)
-        self._held_after = ns(timing.held_ms)
-        self._state = _State.AT_REST
-        self._first_at = 0
-        self._blurred = False
-        self._restless_since = 0
-        self._chattered_at: int | None = None
+        self.touch: Touch | None = None
+        # When silence on the line will settle something.
+        self.deadline: int | None = None
+        self._press_after = ns(thresholds.press_ms)
+        self._longest_flight = ns(thresholds.noise_ms)
+        self._release_after = ns(thresholds.release_ms)
+        self._rest_after = min(self._release_after, AT_REST_AFTER)
+        self._give_up_after = HOPELESS_BOUNCE * ns(thresholds.announce_ms)
+        self._held_after = ns(thresholds.held_ms)
+        self._pressed_at: int | None = None
+        self._last_edge_at = self._released_at = self._restless_since = self._chattered_at = _LONG_AGO
         self._recent_presses: deque[int] = deque(maxlen=INHUMAN_PRESSES)
 
     @property
-    def settling_since(self) -> int | None:
-        """The time of a first contact that is not yet known to be a press or noise."""
-        return self._first_at if self._state is _State.SETTLING else None
-
-    @property
     def down_since(self) -> int | None:
-        return self._first_at if self._state is _State.DOWN and self.closed else None
-
-    @property
-    def deadline(self) -> int | None:
-        """When silence on the line will settle something."""
-        if self.last_edge_at is None or self._state is _State.AT_REST:
-            return None
-        if self._state is _State.SETTLING:
-            return self.last_edge_at + (self._press_after if self.closed else self._noise_after)
-        return None if self.closed else self.last_edge_at + self._release_after
+        return self._pressed_at if self.closed else None
 
     def fault(self, now: int) -> str | None:
-        if self._chattered_at is not None and now - self._chattered_at < CHATTER_NAMED_FOR:
+        if now - self._chattered_at < CHATTER_NAMED_FOR:
             return "chattering"
         if self.down_since is not None and now - self.down_since >= self._held_after:
             return "held"
         return None
 
-    def feed(self, edge: Edge) -> None:
+    def feed(self, edge: Edge, earliest: int) -> None:
         """Take the next edge. Any deadline up to its time must have been passed to `expire` first."""
-        if self.last_edge_at is None or edge.at - self.last_edge_at >= self._release_after:
+        silence = edge.at - self._last_edge_at
+        if silence >= self._rest_after:
             self._restless_since = edge.at
         elif edge.at - self._restless_since >= CHATTER_NAMED_AFTER:
             self._chattered_at = edge.at
 
-        if edge.marks and Mark.LEVEL in edge.marks:
-            self._state, self._first_at = _State.DOWN, edge.at
-        elif self._state is _State.AT_REST:
-            # The kernel labels an edge by reading the level later, so even an "open" is a first contact.
-            self._state, self._first_at = _State.SETTLING, edge.at
-            self._blurred = Mark.SKIPPED in edge.marks
-        elif self._state is _State.SETTLING and edge.at - self._first_at > self._give_up_after:
-            self._state, self._chattered_at = _State.DOWN, edge.at
-        self.closed, self.last_edge_at = edge.closed, edge.at
+        if self.touch:
+            self.touch.add(edge, earliest)
+            if edge.at - self.touch.began > self._give_up_after:
+                self.touch, self._pressed_at, self._chattered_at = None, edge.at, edge.at
+        elif edge.marks and Mark.LEVEL in edge.marks:
+            self._pressed_at = edge.at if self._pressed_at is None else self._pressed_at
+        elif self._pressed_at is None or (edge.closed and self.closed and silence >= self._release_after):
+            # Closing twice, with a long silence between, means that the release was never delivered.
+            self.touch, self._pressed_at = Touch(edge, earliest), None
+        self.closed, self._last_edge_at = edge.closed, edge.at
+        self._set_deadline()
 
     def expire(self) -> Press | None:
         """The line has been silent until its deadline."""
-        was_settling = self._state is _State.SETTLING
-        if was_settling and self.closed and self.last_edge_at is not None:
-            self._state = _State.DOWN
-            self._recent_presses.append(self._first_at)
-            if len(self._recent_presses) == INHUMAN_PRESSES and self._first_at - self._recent_presses[0] < SECOND:
-                self._chattered_at = self._first_at
-                return None
-            return Press(self._first_at, self.button, self.last_edge_at - self._first_at, self._blurred)
-        self._state = _State.AT_REST
-        self.noise_count += was_settling
-        return None
+        touch, press = self.touch, None
+        if touch is None:
+            self._pressed_at, self._released_at = None, self._last_edge_at
+        elif self.closed:
+            self.touch, self._pressed_at, press = None, touch.at, self._press(touch)
+        elif not touch.fade() or self.deadline == self._last_edge_at + self._longest_flight:
+            self.touch, self.noise_count = None, self.noise_count + 1
+        self._set_deadline()
+        return press
+
+    def _set_deadline(self) -> None:
+        if self.touch:
+            wait = self._press_after if self.closed else min(self.touch.patience, self._longest_flight)
+            self.deadline = self._last_edge_at + wait
+        else:
+            is_opening = self._pressed_at is not None and not self.closed
+            self.deadline = self._last_edge_at + self._rest_after if is_opening else None
+
+    def _press(self, touch: Touch) -> Press | None:
+        self._recent_presses.append(touch.at)
+        if len(self._recent_presses) == INHUMAN_PRESSES and touch.at - self._recent_presses[0] < SECOND:
+            self._chattered_at = touch.at
+            return None
+        is_rebound = touch.at - self._released_at < self._release_after
+        return Press(touch.at, self.button, touch.earliest, self._last_edge_at - touch.at, is_rebound, touch.is_join)

@@ -1,9 +1,13 @@
 """What the wires report."""
 
+from collections.abc import Mapping
 from enum import IntFlag
+from types import MappingProxyType
 from typing import NamedTuple
 
 BUTTONS = range(1, 11)
+# The button in the middle of the table. It is nobody's, and is never judged.
+TABLE_BUTTON = 11
 
 
 class Mark(IntFlag):
@@ -11,9 +15,19 @@ class Mark(IntFlag):
 
     NONE = 0
     LOST = 1  # the kernel's queue overflowed before this edge
-    SKIPPED = 2  # the edge before this one had its stamp overwritten by a bounce
-    LEVEL = 4  # not an edge at all: the line was found at this level
+    SKIPPED = 2  # just before this edge, a bounce overwrote the stamp of another
+    LEVEL = 4  # not a movement: the line was found at this level
     FRESH = 8  # the table had closed the contest before this edge
+    JOIN = 16  # a press that starts here claims the button, and is not a slap
+
+
+class Conditions(NamedTuple):
+    """What an edge is judged under. Unlike the thresholds, these change during an evening."""
+
+    # In nanoseconds, for each button that has one.
+    head_starts: Mapping[int, int] = MappingProxyType({})
+    # How late this machine has recently been seen to deliver an edge, if that is later than usual.
+    lateness: int = 0
 
 
 class Edge(NamedTuple):
@@ -23,11 +37,15 @@ class Edge(NamedTuple):
     marks: Mark = Mark.NONE
     # The kernel's running number across all lines, or 0 where there is none.
     sequence: int = 0
+    conditions: Conditions = Conditions()
 
 
 class Press(NamedTuple):
     at: int
     button: int
+    # The soonest that the first touch can really have been, given what the kernel may have overwritten.
+    earliest: int
     bounce: int = 0
-    # Its true first contact may have been earlier than `at`.
-    blurred: bool = False
+    # The contact closed again during a slow release, so this is the end of the last press and not a new one.
+    is_rebound: bool = False
+    is_join: bool = False

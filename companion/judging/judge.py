@@ -1,171 +1,165 @@
-"""Decides who was first, from edges in order of their stamps. Live play and replay both come here."""
+"""Decides who was first, from edges in order of their stamps. Live play and replay both come here.
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+Each button's debouncer turns edges into presses. A slap then waits here until nothing earlier can turn up, because a
+rival may still be bouncing or may have a head start, and goes on to `Waves` in its true order.
+"""
 
-from companion.judging.contest import Contest, Doubt, Slap
+from bisect import insort
+from collections import deque
+from collections.abc import Callable
+from operator import itemgetter
+
+from companion.judging.contest import Verdict
 from companion.judging.debounce import Debouncer
-from companion.judging.edges import BUTTONS, Edge, Mark, Press
+from companion.judging.edges import BUTTONS, TABLE_BUTTON, Conditions, Edge, Mark, Press
+from companion.judging.hands import Hands
 from companion.judging.thresholds import Thresholds, ns
+from companion.judging.waves import Entrant, Waves
 
-
-class Verdict(NamedTuple):
-    """A contest as it stands. It is issued again under the same serial each time the contest grows."""
-
-    serial: int
-    contest: Contest
-
-
-@dataclass
-class _Open:
-    serial: int
-    presses: list[Press]
-    # The presses that the announcement named as first, or tied. Empty until it is made.
-    leaders: list[Press] = field(default_factory=list)
-    doubt: Doubt | None = None
-
-    @property
-    def first(self) -> Press:
-        return self.leaders[0] if self.leaders else min(self.presses)
+Result = Press | Verdict
 
 
 class Judge:
     """Pure: time moves only through `feed` and `advance`, and the results wait in `take`."""
 
-    def __init__(self, timing: Thresholds) -> None:
-        self.lines = {button: Debouncer(button, timing) for button in BUTTONS}
-        self._dead_heat = ns(timing.dead_heat_ms)
-        self._photo_finish = ns(timing.photo_finish_ms)
-        self._announce_within = ns(timing.announce_ms)
-        self._late_after = ns(timing.late_ms)
-        self._contest_lasts = ns(timing.contest_ms)
-        self._deadlines: dict[int, int] = {}
-        self._open: _Open | None = None
-        self._next: list[Press] = []
-        self._serial = 0
-        self._lost_at: int | None = None
-        self._results: list[Press | Verdict] = []
+    def __init__(self, thresholds: Thresholds) -> None:
+        self.lines = {button: Debouncer(button, thresholds) for button in (*BUTTONS, TABLE_BUTTON)}
+        self.hands = Hands(thresholds)
+        self._results: list[Result] = []
+        self._waves = Waves(thresholds, self._issue)
+        self._dead_heat = ns(thresholds.dead_heat_ms)
+        self._usual_doubt = ns(thresholds.doubt_ms)
+        self._longest_wait = ns(thresholds.announce_ms)
+        self._conditions = Conditions()
+        self._moving: set[Debouncer] = set()
+        self._waiting: list[Entrant] = []
+        self._last_edge_at: int | None = None
+        # Between each of these pairs of stamps, the kernel took an interrupt whose own stamp was overwritten.
+        self._gaps: deque[tuple[int | None, int]] = deque()
+        self._next: tuple[int, Callable[[], None]] | None = None
 
     @property
     def deadline(self) -> int | None:
         """When time alone will next decide something."""
-        times = list(self._deadlines.values())
-        if self._open and not self._open.leaders:
-            times.append(self._announcement_due(self._open))
-        return min(times, default=None)
+        return self._next[0] if self._next else None
+
+    @property
+    def has_unjudged_presses(self) -> bool:
+        return bool(self._waiting) or any(line.touch for line in self._moving)
 
     def feed(self, edge: Edge) -> None:
         self.advance(edge.at)
+        self._conditions = edge.conditions
         if edge.marks:
-            self._heed(edge)
+            self._heed_marks(edge)
         line = self.lines[edge.button]
-        line.feed(edge)
-        self._track(line)
-        self._open_next_when_fair()
+        line.feed(edge, self._earliest(edge.at))
+        self._moving.add(line)
+        self._last_edge_at = edge.at
+        self._plan()
 
     def advance(self, now: int) -> None:
         """Every edge before `now` has been fed."""
-        while (due := self.deadline) is not None and due <= now:
-            expired = [self.lines[button] for button, at in self._deadlines.items() if at == due]
-            for line in expired:
-                if press := line.expire():
-                    self._results.append(press)
-                    self._enter(press)
-                self._track(line)
-            if self._open and not self._open.leaders and self._announcement_due(self._open) <= due:
-                self._announce(self._open)
-            self._open_next_when_fair()
+        while self._next and self._next[0] <= now:
+            self._next[1]()
+            self._plan()
 
     def finish(self) -> None:
         """No more edges will come."""
         while (due := self.deadline) is not None:
             self.advance(due)
 
-    def take(self) -> list[Press | Verdict]:
+    def take(self) -> list[Result]:
         results, self._results = self._results, []
         return results
 
-    def _track(self, line: Debouncer) -> None:
-        if (deadline := line.deadline) is None:
-            self._deadlines.pop(line.button, None)
-        else:
-            self._deadlines[line.button] = deadline
+    def _issue(self, verdict: Verdict) -> None:
+        """Of one contest's verdicts that have not been taken yet, only the latest is worth hearing."""
+        if self._results and isinstance(latest := self._results[-1], Verdict) and latest.serial == verdict.serial:
+            self._results.pop()
+        self._results.append(verdict)
 
-    def _heed(self, edge: Edge) -> None:
-        if Mark.FRESH in edge.marks and self._open and self._open.leaders:
-            self._open = None
+    def _plan(self) -> None:
+        """Work out what time alone will decide next. Lines come first, so that a tie is announced whole."""
+        jobs: list[tuple[int, Callable[[], None]]] = []
+        if deadlines := [line.deadline for line in self._moving if line.deadline is not None]:
+            jobs.append((min(deadlines), self._settle_a_line))
+        if self._waiting:
+            leader = self._waiting[0]
+            rivals_until = self._rivals_until(leader)
+            patience = self._longest_wait if self._is_challenged(leader) else 0
+            jobs.append((self._all_heard_by(max(rivals_until, leader.at + patience)), self._enter_the_leaders))
+        elif (ends_at := self._waves.ends_at) is not None:
+            patience = self._longest_wait if self._is_challenged(Entrant(ends_at, 0, ends_at)) else 0
+            jobs.append((self._all_heard_by(ends_at + patience), self._waves.end_wave))
+        self._next = min(jobs, key=itemgetter(0), default=None)
+
+    def _settle_a_line(self) -> None:
+        due = self.deadline
+        line = min((line for line in self._moving if line.deadline == due), key=lambda line: line.button)
+        if press := line.expire():
+            self._take_press(press)
+        if line.deadline is None:
+            self._moving.remove(line)
+
+    def _take_press(self, press: Press) -> None:
+        if not press.is_rebound:
+            self._results.append(press)
+        if press.is_join or press.button == TABLE_BUTTON:
+            return
+        if self.hands.is_slap(press):
+            head_start = self._conditions.head_starts.get(press.button, 0)
+            insort(self._waiting, Entrant(press.at - head_start, press.button, press.earliest - head_start, head_start))
+        elif self.hands.is_mashing(press.button, press.at):
+            self._waves.leave_out(press.button)
+
+    def _enter_the_leaders(self) -> None:
+        leader = self._waiting[0]
+        rivals_until = self._rivals_until(leader)
+        leaders = [entrant for entrant in self._waiting if entrant.at < rivals_until]
+        del self._waiting[: len(leaders)]
+        self._waves.add(leaders, "bouncing" if self._is_challenged(leader) else None)
+
+    def _rivals_until(self, leader: Entrant) -> int:
+        """A slap before this time is level with the leader's or, after an overwritten stamp, may have beaten it."""
+        return leader.at + max(self._dead_heat, self._doubt if leader.earliest < leader.at else 0)
+
+    def _is_challenged(self, leader: Entrant) -> bool:
+        """Whether a button that has not settled yet could change the verdict."""
+        for line in self._moving:
+            if line.touch and line.button not in (leader.button, TABLE_BUTTON):
+                leaders_time = leader.at + self._conditions.head_starts.get(line.button, 0)
+                if line.touch.could_matter(level_before=leaders_time + self._dead_heat, first_before=leaders_time):
+                    return True
+        return False
+
+    def _all_heard_by(self, moment: int) -> int:
+        """When every slap that counts as coming before `moment` must have begun. Only head starts make that later."""
+        latest = moment
+        for button, head_start in self._conditions.head_starts.items():
+            if self.hands.could_slap_before(button, moment + head_start):
+                latest = max(latest, moment + head_start)
+        return latest
+
+    @property
+    def _doubt(self) -> int:
+        """How far back an overwritten stamp can lie: as long as the kernel's thread can be kept waiting."""
+        return max(self._usual_doubt, min(2 * self._conditions.lateness, self._longest_wait))
+
+    def _earliest(self, at: int) -> int:
+        """The soonest that an edge with this stamp can really have happened."""
+        while self._gaps and self._gaps[0][1] <= at - self._doubt:
+            self._gaps.popleft()
+        if not self._gaps:
+            return at
+        gap_began = self._gaps[0][0]
+        return at - self._doubt if gap_began is None else min(at, max(at - self._doubt, gap_began))
+
+    def _heed_marks(self, edge: Edge) -> None:
+        if Mark.FRESH in edge.marks:
+            self._waves.close()
+            self.hands.start_afresh(edge.at)
         if Mark.LOST in edge.marks:
-            # The kernel drops the oldest edges, which are the winner's.
-            self._lost_at = edge.at
-            contest = self._open
-            if contest and not contest.doubt and edge.at < contest.first.at + self._contest_lasts:
-                contest.doubt = "overflow"
-                self._issue(contest)
-
-    def _enter(self, press: Press) -> None:
-        contest = self._open
-        if contest is None or press.at >= contest.first.at + self._contest_lasts:
-            self._next.append(press)
-        elif all(press.button != entered.button for entered in contest.presses):
-            contest.presses.append(press)
-            if contest.leaders and press.at < contest.first.at + self._dead_heat:
-                contest.doubt = contest.doubt or "bouncing"
-            self._issue(contest)
-
-    def _open_next_when_fair(self) -> None:
-        """A slap that began inside the last contest and is still bouncing belongs to that one."""
-        if not self._next:
-            return
-        if self._open and self._settling_before(self._open.first.at + self._contest_lasts):
-            return
-        presses, self._next = sorted(self._next), []
-        self._serial += 1
-        self._open = _Open(self._serial, presses[:1])
-        if self._lost_at is not None and presses[0].at < self._lost_at + self._contest_lasts:
-            self._open.doubt = "overflow"
-        for press in presses[1:]:
-            self._enter(press)
-
-    def _settling_before(self, moment: int) -> bool:
-        starts = (self.lines[button].settling_since for button in self._deadlines)
-        return any(start is not None and start < moment for start in starts)
-
-    def _could_matter_until(self, contest: _Open) -> int:
-        first = contest.first
-        return first.at + (max(self._photo_finish, self._dead_heat) if first.blurred else self._dead_heat)
-
-    def _announcement_due(self, contest: _Open) -> int:
-        until = self._could_matter_until(contest)
-        latest = contest.first.at + self._announce_within
-        return latest if self._settling_before(until) else min(until, latest)
-
-    def _announce(self, contest: _Open) -> None:
-        first = contest.first
-        until = self._could_matter_until(contest)
-        if self._settling_before(until):
-            contest.doubt = contest.doubt or "bouncing"
-        elif first.blurred and sum(press.at < until for press in contest.presses) > 1:
-            # An overwritten stamp came just before the leader's, and it may have been the rival's.
-            contest.doubt = contest.doubt or "too_close"
-        contest.leaders = self._level_with_first(contest.presses)
-        self._issue(contest)
-
-    def _level_with_first(self, presses: list[Press]) -> list[Press]:
-        ordered = sorted(presses)
-        return [press for press in ordered if press.at - ordered[0].at < self._dead_heat]
-
-    def _issue(self, contest: _Open) -> None:
-        if not contest.leaders:
-            return
-        start = contest.first.at
-        others = sorted(press for press in contest.presses if press not in contest.leaders)
-        late = [press for press in others if press.at - start > self._late_after]
-        slaps = tuple(Slap(p.button, p.at - start, p in late) for p in contest.leaders + others)
-        tied = _tie(contest.leaders)
-        close = not tied and len(slaps) > 1 and 0 < slaps[1].behind_ns < self._photo_finish
-        result = Contest(slaps, tied, _tie(self._level_with_first(late)), close, contest.doubt)
-        self._results.append(Verdict(contest.serial, result))
-
-
-def _tie(presses: list[Press]) -> tuple[int, ...]:
-    return tuple(sorted(press.button for press in presses)) if len(presses) > 1 else ()
+            self._waves.overflowed(edge.at)
+        if Mark.SKIPPED in edge.marks:
+            self._gaps.append((self._last_edge_at, edge.at))

@@ -1,31 +1,47 @@
 """The judge at a live table, where edges arrive late and out of order, and are kept for a replay."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
+from operator import attrgetter
+from typing import NamedTuple
 
-from companion.common.units import MS
-from companion.judging.edges import Edge, Mark, Press
-from companion.judging.judge import Judge, Verdict
+from companion.common.units import MS, SECOND
+from companion.judging.contest import Verdict
+from companion.judging.edges import TABLE_BUTTON, Conditions, Edge, Mark
+from companion.judging.judge import Judge, Result
 from companion.judging.thresholds import Thresholds, ns
 
 # The kernel stamps an edge in the interrupt, but queues it from a thread that may run this much later.
-DELIVERY_LAG = 2 * MS
+DELIVERY_LAG = MS
+LATENESS_REMEMBERED_FOR = 600 * SECOND
 EDGES_KEPT = 20_000
 
 
+class Seating(NamedTuple):
+    """What the judge needs to know about the table."""
+
+    head_starts: Mapping[int, int] = Conditions().head_starts
+    # The buttons that a newcomer may claim.
+    free: frozenset[int] = frozenset()
+    # The serial of the latest contest that the table has dealt with.
+    closed: int = 0
+
+
 class LiveJudge:
-    def __init__(self, timing: Thresholds, lag: int = DELIVERY_LAG) -> None:
-        self.timing = timing
-        self._judge = Judge(timing)
+    def __init__(self, thresholds: Thresholds, lag: int = DELIVERY_LAG) -> None:
+        self.thresholds = thresholds
+        self.latest: Verdict | None = None
+        self._judge = Judge(thresholds)
         self.lines = self._judge.lines
         self._lag = lag
         self._waiting: list[Edge] = []
         self._kept: deque[Edge] = deque(maxlen=EDGES_KEPT)
         self._sequence = 0
-        self._announced = 0
-        self._closed = 0
-        self._closed_and_marked = 0
+        self._marked_closed = 0
+        self._conditions = Conditions()
+        self._heard_until: int | None = None
+        self._was_late_at = 0
 
     @property
     def deadline(self) -> int | None:
@@ -35,25 +51,37 @@ class LiveJudge:
             times.append(due)
         return min(times) + self._lag if times else None
 
-    def hear(self, edges: Iterable[Edge], now: int) -> list[Press | Verdict]:
+    @property
+    def has_unjudged_presses(self) -> bool:
+        return bool(self._waiting) or self._judge.has_unjudged_presses
+
+    def faults(self, now: int) -> tuple[tuple[int, str], ...]:
+        """Each button that is in trouble, and how. Safe from any thread."""
+        is_mashing = self._judge.hands.is_mashing
+        found = ((n, line.fault(now) or (is_mashing(n, now) and "being mashed")) for n, line in self.lines.items())
+        return tuple((button, fault) for button, fault in found if fault)
+
+    def hear(self, edges: Iterable[Edge], now: int, seating: Seating) -> list[Result]:
         """Take what was drained from the queue after the clock read `now`."""
-        horizon = now - self._lag
-        arrived = sorted([*self._waiting, *edges], key=lambda edge: edge.at)
-        self._waiting = [edge for edge in arrived if edge.at > horizon]
-        for edge in arrived[: len(arrived) - len(self._waiting)]:
-            marked = self._mark(edge)
+        for edge in edges:
+            self._watch_for_lateness(edge)
+            self._waiting.append(edge)
+        self._waiting.sort(key=attrgetter("at"))
+        self._heard_until, horizon = now, now - self._lag
+        if seating.head_starts != self._conditions.head_starts:
+            self._conditions = self._conditions._replace(head_starts=seating.head_starts)
+        due = [edge for edge in self._waiting if edge.at <= horizon]
+        del self._waiting[: len(due)]
+        for edge in due:
+            marked = Edge(edge.at, edge.button, edge.closed, self._marks(edge, seating), 0, self._conditions)
             self._kept.append(marked)
             self._judge.feed(marked)
         self._judge.advance(horizon)
         results = self._judge.take()
         for result in results:
             if isinstance(result, Verdict):
-                self._announced = result.serial
+                self.latest = result
         return results
-
-    def close(self, serial: int | None = None) -> None:
-        """Let the next press open a new contest. Safe from any thread."""
-        self._closed = max(self._closed, self._announced if serial is None else serial)
 
     def restart_sequence(self) -> None:
         self._sequence = 0
@@ -63,16 +91,29 @@ class LiveJudge:
         edges = list(self._kept.copy())
         if len(edges) == EDGES_KEPT:
             for index, (before, after) in enumerate(pairwise(edges), start=1):
-                if after.closed and after.at - before.at >= ns(self.timing.contest_ms):
+                if after.closed and after.at - before.at >= ns(self.thresholds.contest_ms):
                     return edges[index:]
         return edges
 
-    def _mark(self, edge: Edge) -> Edge:
+    def _watch_for_lateness(self, edge: Edge) -> None:
+        """An edge stamped before the queue was last found empty shows how long the kernel's thread can take."""
+        if not edge.sequence or self._heard_until is None:
+            return
+        lateness, known = self._heard_until - edge.at, self._conditions.lateness
+        if lateness > ns(self.thresholds.doubt_ms):
+            self._conditions, self._was_late_at = self._conditions._replace(lateness=max(lateness, known)), edge.at
+        elif known and edge.at - self._was_late_at > LATENESS_REMEMBERED_FOR:
+            self._conditions = self._conditions._replace(lateness=0)
+
+    def _marks(self, edge: Edge, seating: Seating) -> Mark:
         marks = edge.marks
         if edge.sequence > self._sequence + 1:
             marks |= Mark.SKIPPED
         self._sequence = max(self._sequence, edge.sequence)
-        if self._closed == self._announced != self._closed_and_marked:
-            self._closed_and_marked = self._announced
+        if edge.button in seating.free:
+            marks |= Mark.JOIN
+        is_closed = self.latest is not None and self.latest.serial == seating.closed != self._marked_closed
+        if is_closed and edge.button != TABLE_BUTTON:
+            self._marked_closed = seating.closed
             marks |= Mark.FRESH
-        return edge if marks == edge.marks else edge._replace(marks=marks)
+        return marks

@@ -8,17 +8,21 @@ from companion.common.units import MS
 
 Milliseconds = Annotated[float, Field(gt=0, le=60_000, strict=True)]
 
+KEYS_PHOTO_FINISH_IN_DEAD_HEATS = 3
+
 
 class Thresholds(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     press_ms: Milliseconds = 1
-    noise_ms: Milliseconds = 3
-    release_ms: Milliseconds = 30
+    noise_ms: Milliseconds = 12
+    release_ms: Milliseconds = 100
     announce_ms: Milliseconds = 25
+    doubt_ms: Milliseconds = 2
     dead_heat_ms: Milliseconds = 1
     keys_dead_heat_ms: Milliseconds = 10
     photo_finish_ms: Milliseconds = 10
+    lull_ms: Milliseconds = 350
     late_ms: Milliseconds = 700
     contest_ms: Milliseconds = 2000
     held_ms: Milliseconds = 3000
@@ -31,9 +35,15 @@ class Thresholds(BaseModel):
             raise ValueError("contest_ms must be longer than announce_ms")
         return self
 
+    @property
+    def lull(self) -> int:
+        """In nanoseconds. A contest ends only at a lull, so a very short contest needs a short one."""
+        return ns(min(self.lull_ms, self.contest_ms / 2))
+
     def for_keys(self) -> "Thresholds":
         """A browser's event times are coarser than the kernel's."""
-        return self.model_copy(update={"dead_heat_ms": self.keys_dead_heat_ms})
+        photo_finish = max(self.photo_finish_ms, KEYS_PHOTO_FINISH_IN_DEAD_HEATS * self.keys_dead_heat_ms)
+        return self.model_copy(update={"dead_heat_ms": self.keys_dead_heat_ms, "photo_finish_ms": photo_finish})
 
 
 def ns(milliseconds: float) -> int:

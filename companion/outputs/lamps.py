@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from companion.common.cues import Cue
 from companion.common.units import MS, SECOND, Clock
-from companion.judging.contest import Contest
-from companion.judging.edges import BUTTONS
+from companion.judging.call import Call
+from companion.judging.edges import BUTTONS, TABLE_BUTTON
 from companion.ports import Lamps
 
 DARK: frozenset[int] = frozenset()
@@ -22,17 +22,18 @@ class Frame(NamedTuple):
     buzzing: bool = False
 
 
-def verdict(contest: Contest, now: int, lasts: int) -> list[Frame]:
-    """The winner's lamp and one beep. With no winner, everyone in question blinks, to three beeps."""
-    if contest.winner:
-        lit = frozenset({contest.winner.button})
+def verdict(call: Call, now: int, lasts: int) -> list[Frame]:
+    """The named player's lamp and one beep. With nobody named, everyone in question blinks, to three beeps."""
+    lit = frozenset(call.buttons)
+    if call.named:
         return [Frame(now, lit, True), Frame(now + min(BEEP, lasts), lit), Frame(now + lasts)]
-    lit = frozenset(contest.dead_heat or (slap.button for slap in contest.slaps))
     return [Frame(now + i * BLINK, DARK if i % 2 else lit, i in (0, 2, 4)) for i in range(10)]
 
 
 def echo(buttons: Iterable[int], now: int, *, beep: bool = False) -> list[Frame]:
-    return [Frame(now, frozenset(buttons), beep), Frame(now + 250 * MS)]
+    """The table's button has no lamp, so it always beeps."""
+    pressed = frozenset(buttons)
+    return [Frame(now, pressed - {TABLE_BUTTON}, beep or TABLE_BUTTON in pressed), Frame(now + 250 * MS)]
 
 
 def chant(cue: Cue) -> list[Frame]:

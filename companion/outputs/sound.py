@@ -4,20 +4,26 @@ import io
 import wave
 from array import array
 from collections.abc import Iterator
-from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
-from companion.common.cues import CHANTS
 from companion.common.options import USUAL_TEMPO
+from companion.games import GAMES
+from companion.games.catalogue import sound_names
+from companion.ports import RATE, SAMPLE_BYTES
 
-RATE = 22_050
-SAMPLE_BYTES = 2
 _CHUNK_BYTES = 4_096
 
 
-@cache
-def names() -> frozenset[str]:
-    return frozenset(file.name.removesuffix(".wav") for file in files("companion.outputs").joinpath("sounds").iterdir())
+def _folders() -> dict[str, Traversable]:
+    """Where each sound is: here, or with the game that it belongs to."""
+    shared = files("companion.outputs") / "sounds"
+    of_games = {name: spec.sounds for spec in GAMES if spec.sounds for name in sound_names(spec)}
+    return of_games | {file.name.removesuffix(".wav"): shared for file in shared.iterdir()}
+
+
+def names() -> list[str]:
+    return sorted(_folders())
 
 
 def beat_start(beat: int, tempo: int) -> int:
@@ -27,12 +33,12 @@ def beat_start(beat: int, tempo: int) -> int:
 
 def samples(name: str, tempo: int = USUAL_TEMPO) -> bytes:
     """Each beat of a chant ends in silence, so another tempo only needs more or less of that."""
-    with files("companion.outputs").joinpath("sounds", f"{name}.wav").open("rb") as file, wave.open(file) as sound:
+    with (_folders()[name] / f"{name}.wav").open("rb") as file, wave.open(file) as sound:
         recorded: bytes = sound.readframes(sound.getnframes())
-    if name not in CHANTS or tempo == USUAL_TEMPO:
+    if name not in GAMES.chants or tempo == USUAL_TEMPO:
         return recorded
     beats = []
-    for beat in range(CHANTS[name].length):
+    for beat in range(GAMES.chants[name].length):
         start, end = (beat_start(b, USUAL_TEMPO) * SAMPLE_BYTES for b in (beat, beat + 1))
         length = (beat_start(beat + 1, tempo) - beat_start(beat, tempo)) * SAMPLE_BYTES
         beats.append(recorded[start:end][:length].ljust(length, b"\0"))

@@ -1,40 +1,40 @@
 """An evening as plain data, which is what an export holds."""
 
-from dataclasses import fields
 from typing import Any
 
-from companion.games import RULES
 from companion.reports.game_log import game_log
-from companion.reports.scoreboard import Score, awards, scores
-from companion.table.evening import Evening
+from companion.reports.scoreboard import all_figures, awards, scores
+from companion.table.history import History, Step
 
 
 def figure_names() -> list[str]:
-    return [field.name for field in fields(Score) if field.name != "player"]
+    return [figure.name for figure in all_figures()]
 
 
-def describe(evening: Evening) -> dict[str, Any]:
-    board = scores(evening)
-    games = []
-    for step in evening.games():
-        context, game = evening.context(step.game_id), step.game
-        void = RULES[game.kind].tally(game, context).void_contests
-        games.append(
-            {"id": step.game_id, "kind": game.kind, "phase": game.phase, "winners": list(game.winners)}
-            | {"seats": RULES[game.kind].describe(game, context)["seats"], "log": game_log(evening, step)}
-            | {"contests": [recorded.as_json(is_void=recorded.id in void) for recorded in context.contests]}
-        )
+def describe(history: History) -> dict[str, Any]:
+    board = scores(history)
     return {
-        "evening": evening.number,
-        "date": evening.opened,
-        "players": [{"id": player.id, "name": player.name} for player in evening.roster],
-        "scoreboard": [
-            {"player": score.player.id, "name": score.player.name} | {f: getattr(score, f) for f in figure_names()}
-            for score in board
-        ],
+        "evening": history.number,
+        "date": history.date,
+        "players": [{"id": player.id, "name": player.name} for player in history.roster],
+        "scoreboard": [{"player": score.player.id, "name": score.player.name} | score.figures for score in board],
         "awards": [
             {"title": award.title, "reason": award.reason, "players": [player.id for player in award.players]}
             for award in awards(board)
         ],
-        "games": games,
+        "games": [_describe_game(history, last) for last in history.games()],
     }
+
+
+def _describe_game(history: History, last: Step) -> dict[str, Any]:
+    described, slaps = history.describe(last), last.spec.slaps
+    contests = slaps.report(last.game, history.context(last)) if slaps else ()
+    return (
+        {"id": last.start.id, "date": last.start.date, "seconds": last.seconds_into_game}
+        | {
+            field: described[field]
+            for field in ("kind", "phase", "winners", "seats", "installed")
+            if field in described
+        }
+        | {"log": game_log(history, last), "contests": [contest for _, _, contest in contests]}
+    )

@@ -26,25 +26,27 @@ class Countdown:
         self._game: int | None = None
         self._counted_to = 0
 
-    def is_up(self, now: int) -> bool:
-        return self.deadline is not None and now >= self.deadline.at
-
     def has_run_out(self, game: int | None, minutes: float, now: int) -> bool:
-        """True too of a game that has ended since, which a last slap can still reopen."""
-        return self.is_up(now) or 0 < minutes * 60 * SECOND <= self._played.get(game or 0, 0)
+        """True too of a game that has ended since."""
+        is_up = self.deadline is not None and now >= self.deadline.at
+        return is_up or 0 < minutes * 60 * SECOND <= self._played.get(game or 0, 0)
 
-    def follow(self, game: int | None, minutes: float, now: int, *, from_the_top: bool = False) -> None:
+    def follow(self, game: int | None, minutes: float, now: int) -> None:
         """Time `game`, or with None, nothing. The game timed until now keeps what it has used."""
         game = game if minutes else None
-        if game == self._game and not from_the_top:
+        if game == self._game:
             return
         self._count(now)
         self._game, self.deadline = game, None
         if game is not None:
-            if from_the_top:
-                self._played[game] = 0
-                self._save(game, 0)
             self.deadline = Deadline(now + round(minutes * 60 * SECOND) - self._played.get(game, 0))
+
+    def start_again(self, game: int | None) -> None:
+        """The limit has changed, and counts from now."""
+        self._game, self.deadline = None, None
+        if game is not None:
+            self._played[game] = 0
+            self._save(game, 0)
 
     def tick(self, now: int) -> None:
         if self.deadline and self._counted_to <= self.deadline.at and now - self._counted_to >= SAVE_EVERY:

@@ -1,50 +1,83 @@
-"""What a command would do to an evening. Nothing here changes anything."""
+"""What a command would do. Nothing here changes anything."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
+from companion.common import commands
 from companion.common.commands import Command
-from companion.common.cues import ChantName, Moment
+from companion.common.cues import Moment
 from companion.common.errors import Refusal
 from companion.common.options import THE_BOX
 from companion.common.roster import MIN_PLAYERS, Roster
-from companion.games import RULES, Game
-from companion.table import commands
-from companion.table.entry import Entry, Move, NewStep
-from companion.table.evening import Evening, Step
+from companion.games import GAMES
+from companion.games.spec import START, Context, Outcome
+from companion.judging.call import Call
+from companion.table.entry import Entry, NewStep, UndoOrRedo
+from companion.table.history import History, Step
+from companion.table.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
 class Decision:
+    """The entry to store, and what goes with it. The rest is as in a game's `Outcome`."""
+
     entry: Entry
-    chant: ChantName | None = None
+    chant: str | None = None
     moment: Moment | None = None
     closes: int | None = None
+    lights: Call | None = None
+    ends_chant: bool = False
 
 
-def decide(evening: Evening, command: Command, *, today: str, time_is_up: bool) -> Decision:
-    entry = Entry(evening.revision + 1, evening.number)
+def decide(snapshot: Snapshot, command: Command, now: int, today: str) -> Decision:
+    history, context = snapshot.history, snapshot.context(now)
+    if command.screen not in (None, history.screen_token):
+        raise Refusal("The table has moved on since that tap, so it was not counted.")
+    entry = next_entry(history)
     match command:
         case commands.StartGame():
-            return _start_game(evening, command, entry)
+            return _start_game(history, command, today)
         case commands.Undo() | commands.Redo():
-            return _undo_or_redo(evening, command, entry)
+            return _undo_or_redo(history, command)
         case commands.SetOption():
-            return Decision(replace(entry, options=evening.options.changed(command.option, command.value)))
+            return Decision(replace(entry, options=history.options.changed(command.option, command.value)))
         case commands.StartChant():
             return Decision(entry, chant=command.chant)
         case commands.SkipChant():
-            return Decision(entry)
+            return Decision(entry, ends_chant=True)
         case commands.NewEvening():
-            players = evening.roster.present if command.keep_players else ()
+            players = history.roster.present if command.keep_players else ()
             # The phone that was the loudspeaker may have gone home.
-            options = evening.options.model_copy(update={"loudspeaker": THE_BOX})
-            return Decision(Entry(entry.n, evening.number + 1, opened=today, players=players, options=options))
+            options = history.options.model_copy(update={"loudspeaker": THE_BOX})
+            return Decision(Entry(entry.n, history.number + 1, opened=today, players=players, options=options))
         case commands.DeleteEvening():
+            if command.evening not in snapshot.earlier_evenings:
+                raise Refusal("Only an earlier evening can be deleted, and there is none with that number.")
             return Decision(replace(entry, deleted_evening=command.evening))
     if isinstance(command, commands.RosterCommand):
-        roster = _change_roster(evening.roster, command)
-        return Decision(replace(entry, players=roster.players, game=_if_reseated(evening.head, roster)))
-    return _play(evening, command, entry, time_is_up)
+        roster = _change_roster(history.roster, command)
+        return _reseated(history.head, replace(context, roster=roster), replace(entry, players=roster.players))
+    return _play(history, command, context)
+
+
+def next_entry(history: History) -> Entry:
+    return Entry(history.revision + 1, history.number)
+
+
+def as_a_step(history: History, head: Step, outcome: Outcome[Any]) -> Decision:
+    step, game = NewStep(outcome.label, head.id, head.start.id), head.spec.reseat(outcome.game, history.roster)
+    entry = replace(next_entry(history), step=step, game=game)
+    return Decision(entry, outcome.chant, outcome.moment, outcome.closes, outcome.lights)
+
+
+def changes_screen(history: History, entry: Entry) -> bool:
+    """Whether a tap that was meant for the screen before this entry would be wrong after it."""
+    is_new_scene = entry.game is not None and history.head is not None and entry.game.scene != history.head.game.scene
+    return is_new_scene or entry.move is not None or is_a_fresh_start(entry)
+
+
+def is_a_fresh_start(entry: Entry) -> bool:
+    return entry.opened is not None or (entry.step is not None and entry.step.game == entry.n)
 
 
 def _change_roster(roster: Roster, command: commands.RosterCommand) -> Roster:
@@ -55,6 +88,8 @@ def _change_roster(roster: Roster, command: commands.RosterCommand) -> Roster:
             return roster.rename(command.player, command.name)
         case commands.SetButton():
             return roster.give_button(command.player, command.button)
+        case commands.SetHeadStart():
+            return roster.give_head_start(command.player, command.ms)
         case commands.MoveSeat():
             return roster.move(command.player, command.seat)
         case commands.Leave():
@@ -63,47 +98,40 @@ def _change_roster(roster: Roster, command: commands.RosterCommand) -> Roster:
             return roster.rejoin(command.player)
 
 
-def _if_reseated(step: Step | None, roster: Roster) -> Game | None:
-    if step is None:
-        return None
-    game: Game = RULES[step.game.kind].reseat(step.game, roster)
-    return None if game == step.game else game
+def _reseated(step: Step | None, context: Context[Any], entry: Entry) -> Decision:
+    """The entry, and with it that step's game if the roster has changed its seats."""
+    if step is None or (game := step.spec.reseat(step.game, context.roster)) == step.game:
+        return Decision(entry)
+    return Decision(replace(entry, game=game), moment=step.spec.after_reseat(step.game, game, context))
 
 
-def _start_game(evening: Evening, command: commands.StartGame, entry: Entry) -> Decision:
-    roster, rules = evening.roster, RULES[command.game]
-    if len(roster.present) < MIN_PLAYERS:
-        raise Refusal(f"{rules.title} needs at least two players.")
-    if command.dealer is not None and not roster[command.dealer].present:
-        raise Refusal(f"{roster[command.dealer].name} has left, and cannot deal.")
-    game = rules.start(evening.context(), command.coach, command.dealer)
-    step = NewStep(f"Start {rules.title}", evening.head.id if evening.head else None, entry.n)
-    return Decision(replace(entry, step=step, game=game))
+def _start_game(history: History, command: commands.StartGame, today: str) -> Decision:
+    spec = GAMES[command.game]
+    if len(history.roster.present) < MIN_PLAYERS:
+        raise Refusal(f"{spec.title} needs at least two players.")
+    entry, game = next_entry(history), spec.start(command, history.context(None))
+    step = NewStep(START, history.head.id if history.head else None, entry.n, today)
+    # The roster and the options are stored again, so that damage to an earlier entry cannot cost this game.
+    return Decision(replace(entry, step=step, game=game, players=history.roster.players, options=history.options))
 
 
-def _undo_or_redo(evening: Evening, command: commands.Undo | commands.Redo, entry: Entry) -> Decision:
+def _undo_or_redo(history: History, command: commands.Undo | commands.Redo) -> Decision:
     if isinstance(command, commands.Redo):
-        if not evening.undone:
+        if (target := history.undone) is None:
             raise Refusal("There is nothing to redo.")
-        target: Step | None = evening.undone[-1]
-    elif evening.head is None:
+    elif history.head is None:
         raise Refusal("There is nothing to undo.")
-    elif command.step not in (None, evening.head.id):
-        raise Refusal(f"Someone else got in first. Undo would now take back: {evening.head.label}.")
+    elif command.step not in (None, history.head.id):
+        raise Refusal(f"Someone else got in first. Undo would now take back: {history.words_for(history.head)}.")
     else:
-        target = evening.head.parent
-    move = Move(command.type, target.id if target else None)
-    return Decision(replace(entry, move=move, game=_if_reseated(target, evening.roster)))
+        target = history.head.parent
+    move = UndoOrRedo(command.type, target.id if target else None)
+    return _reseated(target, history.context(target), replace(next_entry(history), move=move))
 
 
-def _play(evening: Evening, command: Command, entry: Entry, time_is_up: bool) -> Decision:
-    head = evening.head
-    if head is None:
+def _play(history: History, command: Command, context: Context[Any]) -> Decision:
+    if (head := history.head) is None:
         raise Refusal("Start a game first.")
-    rules = RULES[head.game.kind]
-    if not isinstance(command, rules.commands):
-        raise Refusal(f"That is not a move in {rules.title}.")
-    outcome = rules.play(head.game, command, evening.context(head.game_id, time_is_up=time_is_up))
-    step = NewStep(outcome.label, head.id, head.game_id)
-    entry = replace(entry, step=step, game=rules.reseat(outcome.game, evening.roster))
-    return Decision(entry, outcome.chant, outcome.moment, outcome.closes)
+    if type(command) not in head.spec.moves:
+        raise Refusal(f"That is not a move in {head.spec.title}.")
+    return as_a_step(history, head, head.spec.play(head.game, command, context))

@@ -1,24 +1,39 @@
 """One row of the journal: what changed. It holds outcomes, so a later fix to a rule cannot rewrite them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import reduce
+from operator import or_
+from typing import Annotated, Literal
+
+from pydantic import Field, GetPydanticSchema
 
 from companion.common.options import Options
 from companion.common.roster import Player
-from companion.games import Game
-from companion.games.spec import RecordedContest
+from companion.games import GAMES
+from companion.games.spec import Game, Label, RecordedContest
+
+# What these two look like on disk depends on which games are installed.
+AnyGame = Annotated[
+    Game,
+    GetPydanticSchema(
+        lambda _, handler: handler(Annotated[reduce(or_, (spec.state for spec in GAMES)), Field(discriminator="kind")])
+    ),
+]
+AllOptions = Annotated[Options, GetPydanticSchema(lambda _, handler: handler(GAMES.options))]
 
 
 @dataclass(frozen=True, slots=True)
 class NewStep:
-    label: str
+    label: Label
     parent: int | None
     # A game is known by the step that started it.
     game: int
+    # The box's date, on the step that starts a game. A label, never used for ordering.
+    date: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class UndoOrRedo:
     way: Literal["undo", "redo"]
     to: int | None
 
@@ -27,16 +42,18 @@ class Move:
 class Entry:
     n: int
     evening: int
+    # How long the box had been running during this evening.
+    ms: int | None = None
     # A digest of the command's id.
     command: str | None = None
-    # The box's date when the evening began: a label, never used for ordering.
+    # The box's date when the evening began.
     opened: str | None = None
     deleted_evening: int | None = None
     players: tuple[Player, ...] | None = None
-    options: Options | None = None
+    options: AllOptions | None = None
     step: NewStep | None = None
-    move: Move | None = None
+    move: UndoOrRedo | None = None
     # The game as it stands after this entry.
-    game: Game | None = None
+    game: AnyGame | None = None
     screen: str | None = None
     contest: RecordedContest | None = None

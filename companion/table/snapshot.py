@@ -1,80 +1,111 @@
-"""A snapshot of the table, safe to read from any thread and to render outside any lock."""
+"""The whole table at one moment. It never changes, so any thread may read it and nobody needs a lock."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any
 
-from companion.common.cues import Cue, Moment
 from companion.common.options import Options
 from companion.common.roster import Roster
-from companion.common.units import to_ms
-from companion.games import RULES, Game
-from companion.games.spec import RecordedContest, Rules
+from companion.common.units import SECOND, to_ms
+from companion.games.spec import Context, Game, GameSpec
 from companion.table.countdown import Deadline
+from companion.table.events import Status
+from companion.table.history import History
+from companion.table.present import Present
 
-
-@dataclass(frozen=True)
-class Notice:
-    headline: str
-    detail: str
-
-
-@dataclass(frozen=True)
-class Status:
-    """The box around the table."""
-
-    timing: Literal["buttons", "keys"] = "keys"
-    timing_note: str = ""
-    notices: tuple[Notice, ...] = ()
-    has_speaker: bool = False
-    link: str = ""
-    button_test: dict[str, Any] | None = None
+# After this long, nobody is still thinking of that verdict, or of that last card.
+STAYS_FRESH_FOR = 15 * SECOND
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    # Rises with every change to a view. The revision rises only with those that are stored.
+    # Rises with every snapshot. The history's revision rises only with what is stored.
     version: int
-    revision: int
-    screen: str
-    evening: int
-    step: int | None
-    undo: str | None
-    redo: str | None
-    roster: Roster
-    options: Options
-    wins: Counter[int]
-    game: Game | None
-    game_id: int | None
-    game_json: dict[str, Any] | None
-    # The latest few, newest first.
-    contests: tuple[RecordedContest, ...]
-    cue: Cue | None
-    moment: Moment | None
+    history: History
+    earlier_evenings: tuple[int, ...]
+    present: Present
     deadline: Deadline | None
+    # True too of a game that has ended since, which a last slap can still reopen.
     time_is_up: bool
-    status: Status
 
     @property
-    def game_in_progress(self) -> Rules[Any] | None:
-        return RULES[self.game.kind] if self.game and self.game.phase != "over" else None
+    def roster(self) -> Roster:
+        return self.history.roster
+
+    @property
+    def options(self) -> Options:
+        return self.history.options
+
+    @property
+    def status(self) -> Status:
+        return self.present.status
+
+    @property
+    def game(self) -> Game | None:
+        return self.history.head.game if self.history.head else None
+
+    @property
+    def game_id(self) -> int | None:
+        return self.history.head.start.id if self.history.head else None
+
+    @property
+    def spec(self) -> GameSpec[Any] | None:
+        """Of the latest game, over or not."""
+        return self.history.head.spec if self.history.head else None
+
+    @property
+    def in_progress(self) -> GameSpec[Any] | None:
+        return self.spec if self.game and self.game.phase != "over" else None
+
+    @property
+    def wins(self) -> Counter[int]:
+        return self.history.head.wins if self.history.head else Counter()
+
+    @property
+    def undo(self) -> str | None:
+        """What undo would take back, in words."""
+        return self.history.words_for(self.history.head) if self.history.head else None
+
+    @property
+    def redo(self) -> str | None:
+        return self.history.words_for(self.history.undone) if self.history.undone else None
+
+    def context(self, now: int) -> Context[Any]:
+        """What the rules may know about the latest game."""
+        cue = self.present.cue
+        return replace(
+            self.history.context(self.history.head),
+            time_is_up=self.time_is_up or (self.deadline is not None and now >= self.deadline.at),
+            is_chanting=cue is not None and now < cue.end,
+            has_fresh_verdict=_is_fresh(self.present.verdict_at, now),
+        )
+
+    def records_slaps(self, now: int) -> bool:
+        if not (slaps := self.spec and self.spec.slaps):
+            return False
+        return bool(self.in_progress) or (slaps.can_reopen(self.game) and _is_fresh(self.present.step_at, now))
 
     def as_json(self, *, saved: bool, now: int) -> dict[str, Any]:
+        history, head, cue, wins = self.history, self.history.head, self.present.cue, self.wins
         return {
-            "revision": self.revision,
-            "screen": self.screen,
-            "step": self.step,
+            "revision": history.revision,
+            "screen": history.screen_token,
+            "step": head and head.id,
             "undo": self.undo,
             "redo": self.redo,
             "saved": saved,
-            "evening": self.evening,
-            "players": [asdict(player) | {"wins": self.wins[player.id]} for player in self.roster],
-            "game": self.game_json,
+            "evening": history.number,
+            "players": [player.as_json() | {"wins": wins[player.id]} for player in self.roster],
+            "game": head and history.describe(head),
             "options": self.options.model_dump(),
             "now_ms": to_ms(now),
-            "cue": self.cue.as_json() if self.cue and now < self.cue.end else None,
+            "cue": cue.as_json() if cue and now < cue.end else None,
             "countdown": self.deadline and self.deadline.as_json(now),
-            "timing": self.status.timing,
+            "timing": self.status.timed_by,
             "notices": [notice.detail for notice in self.status.notices],
             "button_test": self.status.button_test,
         }
+
+
+def _is_fresh(at: int | None, now: int) -> bool:
+    return at is not None and now - at < STAYS_FRESH_FOR

@@ -13,6 +13,7 @@ SHEETS = (
     "player?player=1",
     "invite",
     "options",
+    "head_starts",
     "sound",
     "help",
     "box",
@@ -44,7 +45,8 @@ def _ratslap(party, count):
     party.slap({1: 0, 2: 0.4})
     yield "dead-heat", None
     party.slap({count: 0, 1: 4.2})
-    party.slap({2: 0, 1: 37} | {n: 40 * n + 600 * (n > 7) for n in range(3, count + 1)})
+    party.do("set_head_start", 2, ms=200)
+    party.slap({1: 0, 2: 163} | {n: 40 * n + 600 * (n > 7) for n in range(3, count + 1)})
     yield "verdict", None
     party.slap({1: 0})
     party.do("no_match")
@@ -59,7 +61,7 @@ def _coach(party, count):
     party.do("start_game", game="ratslap", coach=True)
     for cheese in (0, 0, 4, 0):
         party.do("play_card", cheese=cheese)
-    party.slap({1: 0, count: 52})
+    party.slap({count: 0, 1: 52} | {n: 900 for n in range(3, min(count, 4))})
     yield "coach", None
     party.do("finish", winners=list(range(1, count + 1)))
     yield "shared-win", None
@@ -106,7 +108,7 @@ def _final(party, count):
 def show(phone, party, sheet, path="/"):
     """Bring a phone to the party's present screen, from scratch so that its clock is the party's."""
     phone.visit(path)
-    if party.table.snapshot.cue:
+    if party.table.snapshot.present.cue:
         phone[".chanting"].wait_for()
     if party.table.snapshot.deadline:
         phone["#countdown[data-local-left]"].wait_for()

@@ -45,6 +45,8 @@ def test_outputs_can_be_left_out():
         ("[buttons]\npins = [40]", "buttons.pins: 40 is not a pin"),
         ("[buttons]\npins = [4, 4]", "GPIO4 is used twice, for button 1 and button 2"),
         ("[buzzer]\npin = 18", "GPIO18 is used twice, for lamp 1 and buzzer"),
+        ("[table_button]\npin = 4", "GPIO4 is used twice, for button 1 and table button"),
+        ("[timing]\nlate_ms = 1\nLATE_MS = 2", "timing.late_ms is given twice"),
         ("[timing]\nlate_ms = nan", "timing.late_ms"),
         ("[timing]\ncontest_ms = 5", "contest_ms must be longer than announce_ms"),
     ],
@@ -65,3 +67,33 @@ values = st.sampled_from(
 def test_any_text_is_a_config_or_is_refused_in_words(text):
     with suppress(Malformed):
         assert isinstance(parse_config(text), Config)
+
+
+def test_words_and_keys_are_taken_in_any_letter_case():
+    config = parse_config(
+        '[Buttons]\nWired_To = "3V3"\nnormally = " Closed"\n[buzzer]\npin = "NONE"\n[sound]\ndevice = "Auto"'
+    )
+    assert config == parse_config(
+        '[buttons]\nwired_to = "3v3"\nnormally = "closed"\n[buzzer]\npin = "none"\n[sound]\ndevice = "auto"'
+    )
+
+
+def test_a_sound_devices_own_name_keeps_its_case():
+    assert parse_config('[sound]\ndevice = "plughw:CARD=Device"').sound.device == "plughw:CARD=Device"
+
+
+@pytest.mark.parametrize(
+    ("text", "pin"),
+    [
+        ("", 13),
+        ("[buttons]\npins = [13]", None),
+        ("[lamps]\npins = [13]", None),
+        ("[buzzer]\npin = 13", None),
+        ("[buttons]\npins = []", None),
+        ('[buttons]\nchip = "another-board"', None),
+        ('[table_button]\npin = "none"', None),
+        ("[buzzer]\npin = 13\n[table_button]\npin = 12", 12),
+    ],
+)
+def test_the_tables_button_has_gpio13_unless_something_else_does(text, pin):
+    assert parse_config(text).table_button_pin == pin

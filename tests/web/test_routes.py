@@ -5,13 +5,14 @@ from random import Random
 
 import pytest
 
-from companion.table.commands import command_types
+from companion.table.parsing import command_types
 from hardware.service import PowerSwitch
 from tests.browser.scenes import AWKWARD_NAMES, scenes
 from web.app import create_app
 
-TEMPLATES = Path(__file__).parents[2] / "web" / "templates"
-SHEETS = [str(p.relative_to(TEMPLATES)).replace("sheets/", "")[:-5] for p in TEMPLATES.rglob("sheets/*.html")]
+WEB = Path(__file__).parents[2] / "web"
+SHEETS = [path.stem for path in WEB.glob("templates/sheets/*.html")]
+SHEETS += [f"{path.parents[2].name}/{path.stem}" for path in WEB.glob("games/*/templates/sheets/*.html")]
 ODD_VALUES = [None, True, -1, 0, 1, 2, 3, 10**30, 1.5, 1e308, "", "1", "x" * 300, "\0", "\ud800", [], [1, 2], {}, [[]]]
 
 
@@ -40,7 +41,9 @@ def test_a_bad_request_gets_its_status_and_a_sentence_and_changes_nothing(phone,
 def test_a_command_is_answered_with_the_saved_state_after_it(phone):
     state = phone.post("/api/commands", json={"type": "add_player", "name": "Ann", "button": 1}).json
     assert (state["saved"], state["game"], state) == (True, None, phone.get("/api/state").json)
-    assert state["players"] == [{"id": 1, "name": "Ann", "button": 1, "colour": 1, "present": True, "wins": 0}]
+    assert state["players"] == [
+        {"id": 1, "name": "Ann", "button": 1, "colour": 1, "present": True, "wins": 0} | {"key": 1, "head_start_ms": 0}
+    ]
 
 
 def test_every_page_and_sheet_renders_in_every_state_with_names_as_text(phone, party):
@@ -55,6 +58,7 @@ def test_random_commands_never_break_the_table_or_its_page(phone, party):
     random, accepted = Random(7), set()
     plausible = {"game": ["ratslap", "rat_hiders"], "coach": [True, False], "chant": ["liar"], "name": ["Zed", "Yan"]}
     plausible |= {"winners": [[1], []], "option": ["time_limit", "tempo", "volume"], "keep_players": [True]}
+    plausible |= {"next_wave": [True, False], "contest": [None]}
     party.seats(3)
     for _ in range(2500):
         kind, model = random.choice(list(command_types().items()))
@@ -62,6 +66,7 @@ def test_random_commands_never_break_the_table_or_its_page(phone, party):
             continue
         fields = model.model_fields.keys() - {"type", "id", "screen"}
         choices = {f: ODD_VALUES if random.random() < 0.2 else plausible.get(f, [1, 2, 3]) for f in sorted(fields)}
+        choices |= {"coach": [True, False]} if kind == "start_game" else {}
         body = json.dumps({"type": kind} | {field: random.choice(values) for field, values in choices.items()})
         status = phone.post("/api/commands", data=body, content_type="application/json").status_code
         assert status in (200, 400, 409), body

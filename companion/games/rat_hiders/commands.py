@@ -1,6 +1,12 @@
 from typing import Literal, get_args
 
-from companion.common.commands import Command, Count
+from companion.common.commands import Command, Count, StartGame
+
+
+class Setup(StartGame):
+    # The API takes these for this game too, where they mean nothing.
+    coach: bool = False
+    dealer: int | None = None
 
 
 class _OnPlayer(Command):
@@ -94,4 +100,4 @@ RatHidersCommand = (
     | Crown
     | Caught
 )
-ALL = get_args(RatHidersCommand)
+MOVES = get_args(RatHidersCommand)

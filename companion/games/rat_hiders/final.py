@@ -6,13 +6,13 @@ from companion.common.cues import Moment
 from companion.common.errors import Refusal
 from companion.games.rat_hiders import commands
 from companion.games.rat_hiders.rounds import Result, stinkered
-from companion.games.rat_hiders.state import HAND, CurrentDuel, RatHiders, Seat
-from companion.games.spec import Context, Outcome, victory
+from companion.games.rat_hiders.state import HAND, Context, CurrentDuel, RatHiders, Seat
+from companion.games.spec import Label, Outcome, victory
 
 
 def pile_empty(game: RatHiders, _: commands.PileEmpty, context: Context) -> Result:
     seats = tuple(replace(seat.for_next_round(), cards_left=None if seat.away else HAND) for seat in game.seats)
-    return Outcome(replace(game, phase="final", seats=seats, accusers=0), "Pile empty")
+    return Outcome(replace(game, phase="final", seats=seats, accusers=0), Label("pile_empty"))
 
 
 def duel(game: RatHiders, command: commands.Duel, context: Context) -> Result:
@@ -30,7 +30,7 @@ def duel(game: RatHiders, command: commands.Duel, context: Context) -> Result:
         game = game.with_seat(_less_a_card(seat))
     number = game.duel.number + 1 if game.duel else 1
     current = CurrentDuel(number, accuser.player, accused.player, tuple(seat.player for seat in flippers))
-    label = f"Duel of {context.roster.names((accuser.player, accused.player))}"
+    label = Label("duel", (accuser.player, accused.player))
     return Outcome(replace(game, duel=current), label, chant="ratcusation")
 
 
@@ -40,14 +40,14 @@ def rat(game: RatHiders, command: commands.Rat, context: Context) -> Result:
         raise Refusal(f"{name} has already lost.")
     game = game.with_seat(replace(seat, total_rats=seat.total_rats + 1))
     moment = Moment("A rat!", "rats", seat.player, f"{name} loses.")
-    return Outcome(replace(game, losers=(*game.losers, seat.player)), f"Rat for {name}", moment=moment)
+    return Outcome(replace(game, losers=(*game.losers, seat.player)), Label("rat", (seat.player,)), moment=moment)
 
 
 def snowman(game: RatHiders, command: commands.Snowman, context: Context) -> Result:
     seat, name = _flipper(game, command.player, context), context.name(command.player)
     _check_traps_work(game)
     moment = Moment(f"{name} is safe.", None, seat.player, "No more duels.")
-    return Outcome(game.with_seat(replace(seat, safe=True)), f"Snowman for {name}", moment=moment)
+    return Outcome(game.with_seat(replace(seat, safe=True)), Label("snowman", (seat.player,)), moment=moment)
 
 
 def stinker(game: RatHiders, command: commands.Stinker, context: Context) -> Result:
@@ -58,19 +58,19 @@ def stinker(game: RatHiders, command: commands.Stinker, context: Context) -> Res
         raise Refusal(f"{name} has no cards left to flip.")
     current = replace(current, flipped=tuple(dict.fromkeys((*current.flipped, seat.player))))
     game = replace(game.with_seat(_less_a_card(seat)), duel=current)
-    return Outcome(game, f"Stinker on {name}", moment=stinkered(seat.player, context))
+    return Outcome(game, Label("stinker", (seat.player,)), moment=stinkered(seat.player, context))
 
 
 def set_cards(game: RatHiders, command: commands.SetCards, context: Context) -> Result:
-    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    seat = game.seat_in_play(command.player, context)
     if command.count > HAND:
         raise Refusal("A hand has at most five cards.")
     after = replace(seat, cards_left=command.count, score=seat.score and min(seat.score, command.count))
-    return Outcome(game.with_seat(after), f"{name}'s cards to {command.count}")
+    return Outcome(game.with_seat(after), Label("set_cards", (seat.player,), command.count))
 
 
 def reveal(game: RatHiders, _: commands.Reveal, context: Context) -> Result:
-    return Outcome(replace(game, phase="scoring"), "Reveal", chant="reveal")
+    return Outcome(replace(game, phase="scoring"), Label("reveal"), chant="reveal")
 
 
 def score(game: RatHiders, command: commands.Score, context: Context) -> Result:
@@ -79,7 +79,7 @@ def score(game: RatHiders, command: commands.Score, context: Context) -> Result:
         raise Refusal(f"{name} lost the final, and cannot score.")
     if command.rats > (cap := seat.cards_left or 0):
         raise Refusal(f"{name} can score at most {cap}: one rat for each card left.")
-    return Outcome(game.with_seat(replace(seat, score=command.rats)), f"Score {command.rats} for {name}")
+    return Outcome(game.with_seat(replace(seat, score=command.rats)), Label("score", (seat.player,), command.rats))
 
 
 def crown(game: RatHiders, _: commands.Crown, context: Context) -> Result:
@@ -87,7 +87,7 @@ def crown(game: RatHiders, _: commands.Crown, context: Context) -> Result:
         game = game.with_seat(replace(seat, score=seat.score or 0))
     best = max((seat.score or 0 for seat in game.scorers), default=0)
     winners = tuple(seat.player for seat in game.scorers if seat.score == best)
-    return Outcome(replace(game, phase="over", winners=winners), "Crown", moment=victory(winners, context))
+    return Outcome(replace(game, phase="over", winners=winners), Label("crown"), moment=victory(winners, context))
 
 
 def _less_a_card(seat: Seat) -> Seat:

@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from companion.common.cues import Moment
-from companion.common.options import Options
-from companion.games.rat_hiders.state import Seat
-from companion.games.spec import Context
+from companion.games.rat_hiders.state import Context, RatHidersOptions, Seat
 
 
 class Punishment(NamedTuple):
@@ -25,7 +23,7 @@ GENTLE = (
 )
 
 
-def punishments(options: Options) -> tuple[Punishment, ...]:
+def punishments(options: RatHidersOptions) -> tuple[Punishment, ...]:
     if options.punishments == "custom":
         return tuple(Punishment(words, "") for words in options.custom_punishments)
     return GENTLE if options.punishments == "gentle" else CLASSIC

@@ -1,12 +1,23 @@
 """A game of Rat Hiders as the API and the scoreboard see it."""
 
-from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
-from companion.games.rat_hiders.state import RatHiders
-from companion.games.spec import Context, Tally
+from companion.common.words import count_of, times
+from companion.games.rat_hiders.state import Context, RatHiders
+from companion.games.spec import Figure
 
 SEAT_FIELDS = ("player", "away", "accusations", "flips", "ladder", "rung", "safe", "cards_left", "score")
+RATS_FLIPPED = Figure(
+    "rats_flipped", "Rats flipped", award=("Rat Magnet", lambda n: f"gave a home to {count_of(n, 'rat', 'rats')}")
+)
+ACCUSATIONS = Figure("accusations", "Accusations received", award=("Most Mysterious", lambda n: f"accused {times(n)}"))
+DANCES = Figure(
+    "cheater_dances",
+    "Cheater dances",
+    award=("Star of the Floor", lambda n: f"gave us {count_of(n, 'dance', 'dances')}"),
+)
+FIGURES = (RATS_FLIPPED, ACCUSATIONS, DANCES)
 
 
 def describe(game: RatHiders, context: Context) -> dict[str, Any]:
@@ -19,12 +30,8 @@ def describe(game: RatHiders, context: Context) -> dict[str, Any]:
     }
 
 
-def tally(game: RatHiders, context: Context) -> Tally:
-    return Tally(
-        {
-            seat.player: Counter(
-                rats_flipped=seat.total_rats, accusations=seat.total_accusations, cheater_dances=seat.dances
-            )
-            for seat in game.seats
-        }
-    )
+def marks(game: RatHiders, context: Context) -> Iterator[tuple[int, Figure, float]]:
+    for seat in game.seats:
+        yield seat.player, RATS_FLIPPED, seat.total_rats
+        yield seat.player, ACCUSATIONS, seat.total_accusations
+        yield seat.player, DANCES, seat.dances

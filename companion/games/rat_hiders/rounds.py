@@ -6,14 +6,14 @@ from companion.common.cues import Moment
 from companion.common.errors import Refusal
 from companion.games.rat_hiders import commands
 from companion.games.rat_hiders.punishments import new_rung
-from companion.games.rat_hiders.state import HAND, RatHiders
-from companion.games.spec import Context, Outcome
+from companion.games.rat_hiders.state import HAND, Context, RatHiders
+from companion.games.spec import Label, Outcome
 
 Result = Outcome[RatHiders]
 
 
 def ratcuse(game: RatHiders, _: commands.Ratcuse, context: Context) -> Result:
-    return Outcome(replace(game, phase="accusing", accusers=len(game.playing)), "RATcuse")
+    return Outcome(replace(game, phase="accusing", accusers=len(game.playing)), Label("ratcuse"))
 
 
 def accuse(game: RatHiders, command: commands.Accuse, context: Context) -> Result:
@@ -23,11 +23,11 @@ def accuse(game: RatHiders, command: commands.Accuse, context: Context) -> Resul
     if seat.accusations >= game.accusers - 1:
         raise Refusal(f"Everyone else has already accused {name}.")
     seat = replace(seat, accusations=seat.accusations + 1, total_accusations=seat.total_accusations + 1)
-    return Outcome(game.with_seat(seat), f"Accuse {name}")
+    return Outcome(game.with_seat(seat), Label("accuse", (seat.player,)))
 
 
 def chant(game: RatHiders, _: commands.Chant, context: Context) -> Result:
-    return Outcome(replace(game, phase="flipping"), "Chant", chant="ratcusation")
+    return Outcome(replace(game, phase="flipping"), Label("chant"), chant="ratcusation")
 
 
 def rat(game: RatHiders, command: commands.Rat, context: Context) -> Result:
@@ -37,19 +37,19 @@ def rat(game: RatHiders, command: commands.Rat, context: Context) -> Result:
     streak = seat.rats_since_cure + 1
     ladder = seat.ladder + 1 if game.ladder_rule == "cumulative" else max(seat.ladder, streak)
     after = replace(seat, ladder=ladder, rats=seat.rats + 1, rats_since_cure=streak, total_rats=seat.total_rats + 1)
-    return Outcome(game.with_seat(after), f"Rat for {name}", moment=new_rung(seat, after, context))
+    return Outcome(game.with_seat(after), Label("rat", (seat.player,)), moment=new_rung(seat, after, context))
 
 
 def snowman(game: RatHiders, command: commands.Snowman, context: Context) -> Result:
     seat, name = game.seat_in_play(command.player, context), context.name(command.player)
     moment = Moment(f"{name} is safe.", None, seat.player, "No more flips, unless a Stinker says so.")
-    return Outcome(game.with_seat(replace(seat, safe=True)), f"Snowman for {name}", moment=moment)
+    return Outcome(game.with_seat(replace(seat, safe=True)), Label("snowman", (seat.player,)), moment=moment)
 
 
 def stinker(game: RatHiders, command: commands.Stinker, context: Context) -> Result:
-    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    seat = game.seat_in_play(command.player, context)
     after = replace(seat, stinkers=seat.stinkers + 1)
-    return Outcome(game.with_seat(after), f"Stinker on {name}", moment=stinkered(seat.player, context))
+    return Outcome(game.with_seat(after), Label("stinker", (seat.player,)), moment=stinkered(seat.player, context))
 
 
 def stinkered(player: int, context: Context) -> Moment:
@@ -58,7 +58,7 @@ def stinkered(player: int, context: Context) -> Moment:
 
 def next_round(game: RatHiders, _: commands.NextRound, context: Context) -> Result:
     seats = tuple(seat.for_next_round() for seat in game.seats)
-    return Outcome(replace(game, phase="risky", round=game.round + 1, seats=seats, accusers=0), "Next round")
+    return Outcome(replace(game, phase="risky", round=game.round + 1, seats=seats, accusers=0), Label("next_round"))
 
 
 def cure(game: RatHiders, command: commands.Cure, context: Context) -> Result:
@@ -66,17 +66,21 @@ def cure(game: RatHiders, command: commands.Cure, context: Context) -> Result:
     if not seat.ladder:
         raise Refusal(f"{name} has no punishment to lose.")
     moment = Moment(f"{name} is cured!", None, seat.player, "Somebody laughed.")
-    return Outcome(game.with_seat(replace(seat, ladder=0, rats_since_cure=0)), f"Cure {name}", moment=moment)
+    return Outcome(
+        game.with_seat(replace(seat, ladder=0, rats_since_cure=0)), Label("cure", (seat.player,)), moment=moment
+    )
 
 
 def set_ladder(game: RatHiders, command: commands.SetLadder, context: Context) -> Result:
-    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
+    seat = game.seat_in_play(command.player, context)
     after = replace(seat, ladder=command.count, rats_since_cure=min(seat.rats_since_cure, command.count))
-    label = f"{name}'s ladder to {command.count}"
+    label = Label("set_ladder", (seat.player,), command.count)
     return Outcome(game.with_seat(after), label, moment=new_rung(seat, after, context))
 
 
 def caught(game: RatHiders, command: commands.Caught, context: Context) -> Result:
     """A cheat's dance with a name on it, which the scoreboard counts and the game ignores."""
-    seat, name = game.seat_in_play(command.player, context), context.name(command.player)
-    return Outcome(game.with_seat(replace(seat, dances=seat.dances + 1)), f"{name}'s dance", chant="cheater")
+    seat = game.seat_in_play(command.player, context)
+    return Outcome(
+        game.with_seat(replace(seat, dances=seat.dances + 1)), Label("caught", (seat.player,)), chant="cheater"
+    )

@@ -7,9 +7,9 @@ from typing import Any
 from companion.common.errors import Refusal
 from companion.common.roster import Roster
 from companion.games.rat_hiders import final, rounds
-from companion.games.rat_hiders.commands import RatHidersCommand
-from companion.games.rat_hiders.state import Phase, RatHiders, Seat
-from companion.games.spec import Context, in_seat_order
+from companion.games.rat_hiders.commands import RatHidersCommand, Setup
+from companion.games.rat_hiders.state import Context, Phase, RatHiders, Seat
+from companion.games.spec import in_seat_order
 
 Move = Callable[[RatHiders, Any, Context], rounds.Result]
 
@@ -38,9 +38,27 @@ _NOT_NOW: dict[Phase, str] = {
     "scoring": "Not now: the table is counting its rats.",
     "over": "This game is over. Undo, or start another.",
 }
+LABELS = {
+    "ratcuse": "RATcuse",
+    "accuse": "Accuse {names}",
+    "chant": "Chant",
+    "rat": "Rat for {names}",
+    "snowman": "Snowman for {names}",
+    "stinker": "Stinker on {names}",
+    "next_round": "Next round",
+    "cure": "Cure {names}",
+    "set_ladder": "{names}'s ladder to {number}",
+    "caught": "{names}'s dance",
+    "pile_empty": "Pile empty",
+    "duel": "Duel of {names}",
+    "set_cards": "{names}'s cards to {number}",
+    "reveal": "Reveal",
+    "score": "Score {number} for {names}",
+    "crown": "Crown",
+}
 
 
-def start(context: Context, coach: bool, dealer: int | None) -> RatHiders:
+def start(_: Setup, context: Context) -> RatHiders:
     seats = tuple(Seat(player.id) for player in context.roster.present)
     return RatHiders("rat_hiders", seats, context.options.ladder, context.options.duel)
 

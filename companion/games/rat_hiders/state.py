@@ -1,19 +1,37 @@
-"""A game of Rat Hiders. These classes are stored in the journal: names and defaults are part of its format.
+"""A game of Rat Hiders. These classes are stored in the journal.
 
 Nothing here is secret. It holds only what the whole table has seen.
 """
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import AfterValidator
+
+from companion.common.commands import one_line
 from companion.common.errors import Refusal
-from companion.games.spec import Context
+from companion.common.options import Options
+from companion.games import spec
 
 HAND = 5
 TOP_RUNG = 3
+PUNISHMENT_LENGTH = 40
 
 Phase = Literal["risky", "accusing", "flipping", "final", "scoring", "over"]
 ROUND_PHASES: tuple[Phase, ...] = ("risky", "accusing", "flipping")
+Words = Annotated[str, AfterValidator(lambda text: one_line(text, PUNISHMENT_LENGTH))]
+
+
+class RatHidersOptions(Options):
+    ladder: Literal["cumulative", "worst_round"] = "cumulative"
+    duel: Literal["both", "accused"] = "both"
+    punishments: Literal["classic", "gentle", "custom"] = "classic"
+    custom_punishments: tuple[Words, Words, Words] = ("Squeak", "Stand up", "Wear a hat")
+    cheating: bool = True
+    buttons: bool = True
+
+
+Context = spec.Context[RatHidersOptions]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +93,6 @@ class RatHiders:
 
     @property
     def scene(self) -> object:
-        """Changes whenever a tap meant for the old screen would be wrong on the new one."""
         return self.phase, self.round, self.duel and self.duel.number
 
     @property

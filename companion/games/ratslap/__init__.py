@@ -1,19 +1,27 @@
 """Ratslap: the judge says who was first, and the optional coach follows every card."""
 
-from companion.games.ratslap import commands, report, rules
-from companion.games.ratslap.state import Ratslap
-from companion.games.spec import Rules
+from companion.games.ratslap import commands, rules
+from companion.games.ratslap.state import Ratslap, RatslapOptions
+from companion.games.slapping import report
+from companion.games.slapping.rules import table_button
+from companion.games.spec import GameSpec
 
-__all__ = ["RULES", "Ratslap"]
-
-RULES = Rules[Ratslap](
+SPEC = GameSpec[Ratslap](
+    kind="ratslap",
     title="Ratslap",
-    commands=commands.ALL,
+    state=Ratslap,
+    setup=commands.Setup,
+    options=RatslapOptions,
+    moves=commands.MOVES,
+    labels=rules.LABELS,
     start=rules.start,
     play=rules.play,
     reseat=rules.reseat,
-    describe=report.describe,
-    tally=report.tally,
-    has_slaps=True,
-    has_time_limit=True,
+    after_reseat=rules.after_reseat,
+    at_time_up=rules.at_time_up,
+    describe=rules.describe,
+    figures=report.FIGURES,
+    marks=report.marks,
+    slaps=report.SLAPS,
+    table_button=table_button,
 )

@@ -35,7 +35,7 @@ class Cards:
             for seat in game.seats
         )
         most = max(self.packs.values())
-        is_over = most == DECK or (time_is_up and self.coach.just_won > 0)
+        is_over = most == DECK or (time_is_up and not self.coach.pile)
         winners = tuple(player for player, cards in self.packs.items() if is_over and cards == most)
         return replace(game, seats=seats, coach=self.coach, phase="over" if is_over else "playing", winners=winners)
 

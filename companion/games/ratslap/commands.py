@@ -2,17 +2,13 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from companion.common.commands import Command
+from companion.common.commands import Command, StartGame
+from companion.games.slapping.rules import Finish, NoMatch
 
 
-class NoMatch(Command):
-    type: Literal["no_match"] = "no_match"
-    contest: int | None = None
-
-
-class Finish(Command):
-    type: Literal["finish"] = "finish"
-    winners: Annotated[tuple[int, ...], Field(max_length=10)]
+class Setup(StartGame):
+    coach: bool = False
+    dealer: int | None = None
 
 
 class PlayCard(Command):
@@ -23,7 +19,8 @@ class PlayCard(Command):
 class TakePile(Command):
     type: Literal["take_pile"] = "take_pile"
     player: int
+    contest: int | None = None
 
 
-RatslapCommand = NoMatch | Finish | PlayCard | TakePile
-ALL = get_args(RatslapCommand)
+Move = NoMatch | Finish | PlayCard | TakePile
+MOVES = get_args(Move)

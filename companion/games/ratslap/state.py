@@ -1,15 +1,24 @@
-"""A game of Ratslap. These classes are stored in the journal: names and defaults are part of its format."""
+"""A game of Ratslap. These classes are stored in the journal."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from companion.common.options import Options
+from companion.games import spec
+from companion.games.slapping import state as slapping
+
 DECK = 52
 
 
+class RatslapOptions(Options):
+    false_slap: Literal["none", "burn"] = "none"
+
+
+Context = spec.Context[RatslapOptions]
+
+
 @dataclass(frozen=True, slots=True)
-class Seat:
-    player: int
-    away: bool = False
+class Seat(slapping.Seat):
     # Counted only under the coach.
     cards: int = 0
     # What they put under the present pile on leaving, and may take back on returning.
@@ -26,21 +35,22 @@ class Coach:
     just_won: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Ratslap:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ratslap(slapping.SlapGame):
     kind: Literal["ratslap"]
     seats: tuple[Seat, ...]
-    phase: Literal["playing", "over"] = "playing"
-    winners: tuple[int, ...] = ()
     coach: Coach | None = None
-    void: tuple[int, ...] = ()
-    # The latest contest when a pile was last taken by a slap: it has been dealt with.
+    # Contests with ids up to these came before the pile was last given, and before the last card was laid.
     answered: int = 0
+    played_over: int = 0
 
     @property
-    def scene(self) -> object:
-        """Changes whenever a tap meant for the old screen would be wrong on the new one."""
-        return self.phase
+    def can_reopen(self) -> bool:
+        return self.coach is not None and self.coach.just_won > 0
+
+    def awaits_ruling(self, contest_id: int) -> bool:
+        is_on_last_card = self.can_reopen and contest_id > self.played_over
+        return contest_id > self.answered and (self.phase != "over" or is_on_last_card)
 
     def seat(self, player: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.player == player), None)

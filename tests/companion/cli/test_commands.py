@@ -65,8 +65,16 @@ def test_a_fault_is_one_sentence(tmp_path, arguments, cause):
 def test_replay_speaks_words_or_json(tmp_path):
     (trace := tmp_path / "trace.csv").write_text("time_ms,button,contact\n0,2,closed\n37.2,4,closed\n")
     assert run("replay", trace).stdout == "1. Button 2 first: button 4 +37.200 ms.\n"
-    presses = [{"button": 2, "behind_ms": 0, "late": False}, {"button": 4, "behind_ms": 37.2, "late": False}]
-    assert json.loads(run("replay", trace, "--json").stdout) == {"first": 2, "dead_heat": [], "presses": presses}
+    presses = [
+        {"button": 2, "behind_ms": 0, "late": False, "wave": 1},
+        {"button": 4, "behind_ms": 37.2, "late": False, "wave": 1},
+    ]
+    assert json.loads(run("replay", trace, "--json").stdout) == {
+        "first": 2,
+        "dead_heat": [],
+        "presses": presses,
+        "at_ms": 0,
+    }
 
 
 def test_export_and_backup_work_during_a_game_and_restore_waits_for_its_end(server, tmp_path):

@@ -6,12 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.common.errors import Refusal
-from companion.common.options import Options
 from companion.common.roster import Player, Roster
-from companion.games.ratslap import RULES
-from companion.games.ratslap.commands import NoMatch, PlayCard, TakePile
+from companion.games.ratslap import SPEC
+from companion.games.ratslap.commands import PlayCard, Setup, TakePile
+from companion.games.ratslap.state import RatslapOptions
+from companion.games.slapping.rules import NoMatch
 from companion.games.spec import Context, RecordedContest
-from companion.judging.contest import Contest, Slap
+from companion.judging.contest import Contest, Slap, Wave
 from tests.party import ANN, BEN, CAT, DEV
 
 
@@ -119,42 +120,42 @@ def test_a_false_slap_burns_a_card_for_all_but_the_late(party):
 
 
 def table_of(count):
-    return Roster(tuple(Player(n, f"P{n}", n) for n in range(1, count + 1)))
+    return Roster(tuple(Player(n, f"P{n}", n, n) for n in range(1, count + 1)))
 
 
 @settings(max_examples=60)
 @given(st.integers(2, 10), st.randoms(use_true_random=True))
 def test_the_coach_always_accounts_for_52_cards(count, random):
-    roster, contests, options = table_of(count), [], Options(false_slap="burn")
-    game = RULES.start(Context(roster, options), True, random.randint(1, count))
+    roster, contests, options = table_of(count), [], RatslapOptions(false_slap="burn")
+    game = SPEC.start(Setup(game="ratslap", coach=True, dealer=random.randint(1, count)), Context(roster, options))
     for number in range(1, 200):
         player, chance = random.randint(1, count), random.random()
         if chance < 0.03:
             roster = roster.leave(player) if roster[player].present else roster.rejoin(player)
         elif chance < 0.2:
-            contests.append(RecordedContest(number, 1, "buttons", Contest((Slap(player, player=player),))))
+            contests.append(RecordedContest(number, 1, "buttons", Contest((Wave((Slap(player),)),)), {player: player}))
         command = PlayCard(cheese=random.choice((0, 0, 0, 0, 1, 2, 3, 4)))
         command = command if chance > 0.2 else NoMatch() if chance > 0.1 else TakePile(player=player)
-        game = RULES.reseat(game, roster)
+        game = SPEC.reseat(game, roster)
         try:
-            game = RULES.reseat(RULES.play(game, command, Context(roster, options, contests)).game, roster)
+            game = SPEC.reseat(SPEC.play(game, command, Context(roster, options, contests)).game, roster)
         except Refusal:
             assert isinstance(command, TakePile) or game.phase == "over" or not roster.present
         packs = [seat.cards for seat in game.seats]
         assert (sum(packs) + game.coach.pile, min(packs) >= 0, game.phase == "over") == (52, True, 52 in packs)
         assert game.seat(game.coach.turn).cards or not roster.present
-        assert RULES.reseat(game, roster) == game
+        assert SPEC.reseat(game, roster) == game
 
 
 @pytest.mark.parametrize("count", [2, 3, 7, 10])
 def test_real_cards_played_as_the_coach_says_match_its_counts_to_the_end(count):
-    deck, context = [0] * 36 + [1, 2, 3, 4] * 4, Context(table_of(count), Options())
+    deck, context = [0] * 36 + [1, 2, 3, 4] * 4, Context(table_of(count), RatslapOptions())
     Random(count).shuffle(deck)
     packs, pile = {n: deque(deck[n - 1 :: count]) for n in range(1, count + 1)}, []
-    game = RULES.start(context, True, None)
+    game = SPEC.start(Setup(game="ratslap", coach=True), context)
     while game.phase != "over":
         pile.append(packs[game.coach.turn].popleft())
-        game = RULES.play(game, PlayCard(cheese=pile[-1]), context).game
+        game = SPEC.play(game, PlayCard(cheese=pile[-1]), context).game
         if not game.coach.pile:
             packs[game.coach.turn] += pile
             pile = []
@@ -168,3 +169,66 @@ def test_giving_the_pile_closes_the_contest(party):
     party.do("take_pile", ANN)
     party.slap({2: 0})
     assert party.column("firsts") == [1, 1, 0]
+
+
+class TestTheOfferOfThePile:
+    @pytest.fixture
+    def contest(self, party):
+        lay(party.plays("ratslap", 3, coach=True), 0, 0)
+        party.slap({3: 0})
+        return party.contest["id"]
+
+    def test_it_is_taken_once(self, party, contest):
+        party.do("take_pile", CAT, contest=contest)
+        party.refuses("moved on", "take_pile", CAT, contest=contest)
+
+    def test_it_lapses_when_another_card_is_laid(self, party, contest):
+        lay(party, 0)
+        party.refuses("moved on", "take_pile", CAT, contest=contest)
+        assert party.do("take_pile", CAT)["undo"] == "Pile for Cat"
+
+    def test_it_lapses_after_no_match(self, party, contest):
+        party.do("no_match")
+        party.refuses("already marked", "take_pile", CAT, contest=contest)
+
+    def test_once_it_is_taken_the_tables_button_voids_nothing(self, party, contest):
+        party.do("take_pile", CAT, contest=contest)
+        party.keys({"table": 100})
+        assert not party.contest["void"]
+
+
+class TestTheLastCard:
+    @pytest.fixture(autouse=True)
+    def _ben_has_just_won(self, party):
+        lay(party.plays("ratslap", 2, coach=True), *[0] * 50)
+        party.do("take_pile", BEN)
+        lay(party, 4, 0)
+
+    def test_a_slap_on_it_gets_a_verdict_that_can_reopen_the_game(self, party):
+        party.slap({1: 0})
+        assert party.do("take_pile", ANN, contest=party.contest["id"])["game"]["phase"] == "playing"
+
+    def test_a_false_slap_on_it_leaves_the_game_won(self, party):
+        party.slap({1: 0})
+        assert party.do("no_match")["game"]["winners"] == [BEN]
+
+    def test_fidgeting_afterwards_is_not_recorded(self, party):
+        party.slap({1: 15_000}, then=16_000)
+        assert party.game["contests"] == []
+
+
+@pytest.mark.parametrize(
+    ("buttons", "said"), [({3: 0}, "No match. Play on."), ({3: 0, 1: 9}, "No match. Ann: a card under the pile.")]
+)
+def test_nobody_is_told_to_burn_a_card_that_they_do_not_have(party, buttons, said):
+    party.plays("ratslap", 2, coach=True, false_slap="burn").do("add_player", name="Cat", button=3)
+    party.slap(buttons)
+    party.do("no_match")
+    assert party.said == said
+
+
+def test_a_leavers_pack_is_announced_going_and_coming(party):
+    party.plays("ratslap", 4, coach=True).do("leave", BEN)
+    assert party.said == "Ben has left. Put their 13 cards under the pile."
+    party.do("rejoin", BEN)
+    assert party.said == "Ben is back. They take 13 cards from under the pile."

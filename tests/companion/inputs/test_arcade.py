@@ -1,8 +1,8 @@
 import pytest
 
 from companion.common.units import MS
-from companion.judging.edges import Edge, Mark
-from companion.judging.trace import read_trace
+from companion.judging.edges import TABLE_BUTTON, Edge, Mark
+from companion.judging.trace_file import read_trace
 from tests.party import ANN, BEN
 
 
@@ -66,7 +66,7 @@ def test_the_trace_reproduces_a_contest_that_no_match_closed_early(party, tmp_pa
     party.do("no_match")
     party.slap({2: 0, 3: 12.345})
     (tmp_path / "trace.csv").write_text(party.box.trace())
-    replayed = [contest.as_json()["presses"] for contest in read_trace(tmp_path / "trace.csv").contests()]
+    replayed = [verdict.contest.as_json()["presses"] for verdict in read_trace(tmp_path / "trace.csv").verdicts()]
     assert [[(p["button"], p["behind_ms"]) for p in presses] for presses in replayed] == [
         [(1, 0)],
         [(2, 0), (3, 12.345)],
@@ -102,3 +102,33 @@ def test_the_reader_outlives_a_fault_of_its_own(party, monkeypatch):
     party.wait(100)
     party.slap({2: 0})
     assert (party.notices, party.seat(BEN)["firsts"]) == ([], 1)
+
+
+def test_a_lost_release_is_found_before_the_next_slap(party):
+    party.wire(Edge(party.clock() + MS, 1, True))
+    party.wait(100)
+    party.buttons.closed[1] = False
+    party.slap({1: 700, 2: 750})
+    assert party.seat(ANN)["firsts"] == 2
+
+
+@pytest.mark.parametrize("touch", [0.02, 0.4])
+def test_a_contact_whose_last_closing_was_lost_is_still_a_slap(party, monkeypatch, touch):
+    party.wait(10)
+    start = party.clock() + MS
+    party.wire(Edge(start, 1, True), Edge(start + round(touch * MS), 1, False))
+    monkeypatch.setattr(party.box.arcade._levels, "_read_levels", lambda: party.buttons.closed | {1: True})
+    party.slap({2: 4}, then=100)
+    assert [(press["button"], press["behind_ms"]) for press in party.contest["presses"]] == [(1, 0), (2, 3)]
+
+
+def test_crosstalk_on_a_button_under_a_glass_is_no_slap(party):
+    party.wire(Edge(party.clock() + MS, 1, True), Edge(party.clock() + 20_000 * MS, 1, True))
+    party.slap({2: 20_000}, then=21_000)
+    assert [press["button"] for press in party.contest["presses"]] == [2]
+
+
+def test_an_unwired_table_button_that_reads_as_closed_changes_nothing(party):
+    party.buttons.closed[TABLE_BUTTON] = True
+    party.wait(5000)
+    assert party.notices == []

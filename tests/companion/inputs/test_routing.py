@@ -1,5 +1,7 @@
 import pytest
 
+from companion.judging.edges import TABLE_BUTTON
+from companion.table.events import PhoneConnected
 from tests.party import ANN, BEN, CAT
 
 
@@ -62,7 +64,7 @@ class TestOutsideRatHiders:
         party.restart()
         party.slap({2: 0}, then=500)
         assert (party.lamps.lit, party.seat(BEN)["accusations"]) == ({2}, 0)
-        party.box.presses.phone_connected()
+        party.table.handle(PhoneConnected())
         party.slap({2: 0})
         assert party.seat(BEN)["accusations"] == 1
 
@@ -146,3 +148,41 @@ class TestButtonTest:
         party.box.test_buttons(on=True)
         party.wait(180_000)
         assert party.state["button_test"] is None
+
+
+class TestTheTablesButtonInRatHiders:
+    def test_a_round_needs_no_phone(self, party):
+        party.plays("rat_hiders", 4).slap({TABLE_BUTTON: 0, 2: 500})
+        assert party.said == "Accuse Ben."
+        party.slap({TABLE_BUTTON: 0}, then=8000)
+        party.slap({2: 0, TABLE_BUTTON: 500})
+        assert party.evening["games"][0]["log"][1:] == ["RATcuse", "Accuse Ben", "Chant", "Rat for Ben", "Next round"]
+        assert party.said == "Next round."
+
+    def test_it_does_nothing_during_a_chant_or_in_the_final(self, party):
+        party.plays("rat_hiders", 4).do("chant")
+        party.slap({TABLE_BUTTON: 3000}, then=8000)
+        assert party.state["undo"] == "Chant"
+        party.do("pile_empty")
+        party.slap({TABLE_BUTTON: 0})
+        assert party.state["undo"] == "Pile empty"
+
+    def test_it_leaves_a_restored_game_alone_until_a_phone_connects(self, party):
+        party.plays("rat_hiders", 4).restart()
+        party.slap({TABLE_BUTTON: 0})
+        assert party.game["phase"] == "risky"
+
+    def test_the_button_test_covers_it(self, party):
+        party.plays("rat_hiders", 4).box.test_buttons(on=True)
+        party.slap({TABLE_BUTTON: 0})
+        assert party.state["button_test"]["table_button"]["presses"] == 1
+        assert party.game["phase"] == "risky"
+
+
+def test_a_quick_tally_is_not_mashing(party):
+    party.plays("rat_hiders", 10).do("ratcuse")
+    for at in range(0, 2400, 300):
+        party.press(2, at)
+    party.wait(2400)
+    assert party.seat(BEN)["accusations"] == 8
+    assert party.notices == []

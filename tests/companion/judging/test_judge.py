@@ -1,38 +1,14 @@
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.common.units import MS, SECOND, to_ms
-from companion.judging.edges import Edge, Mark
-from companion.judging.judge import Judge, Verdict
-from companion.judging.live import DELIVERY_LAG, LiveJudge
+from companion.common.units import MS, SECOND
+from companion.judging.edges import Edge
+from companion.judging.live import DELIVERY_LAG, LiveJudge, Seating
 from companion.judging.thresholds import Thresholds
+from tests.companion.judging.wires import gaps, judged, latest, only_wave, wires
 
-MARKS = {"": Mark.NONE, "!": Mark.LOST, "?": Mark.SKIPPED, "=": Mark.LEVEL}
-
-
-def wires(text):
-    """'2v1.5' is button 2 going down at 1.5 ms, and '2^9' is it coming up at 9."""
-    found = re.findall(r"(\d+)([v^])([\d.]+)([!?=]?)", text)
-    return [Edge(round(float(at) * MS), int(n), way == "v", MARKS[mark]) for n, way, at, mark in found]
-
-
-def latest(results):
-    return list({r.serial: r.contest for r in results if isinstance(r, Verdict)}.values())
-
-
-def judged(edges, **thresholds):
-    judge = Judge(Thresholds(**thresholds))
-    for edge in sorted(edges, key=lambda edge: edge.at):
-        judge.feed(edge)
-    judge.finish()
-    return latest(judge.take())
-
-
-def gaps(text):
-    return [{slap.button: to_ms(slap.behind_ns) for slap in contest.slaps} for contest in judged(wires(text))]
+NOBODY = Seating()
 
 
 def bouncing(button, start, end):
@@ -47,17 +23,18 @@ def bouncing(button, start, end):
         pytest.param("4v0 4v0.7 4^1.5", [], id="a repeated label is an edge too"),
         pytest.param("4v0 4^1", [{4: 0}], id="closed for exactly 1 ms"),
         pytest.param("4v0 4^0.999", [], id="closed for less"),
-        pytest.param("4v0 4^0.1 1v1.5 4v3.1", [{1: 0, 4: 1.6}], id="noise lends no time to a later press"),
-        pytest.param("4v0 4^0.1 1v1.5 4v3.09", [{4: 0, 1: 1.5}], id="a gap just short of noise"),
-        pytest.param("1v0 1^2990 1v3019.9", [{1: 0}], id="not released for long enough"),
-        pytest.param("1v0 1^2990 1v3020", [{1: 0}, {1: 0}], id="released for 30 ms"),
-        pytest.param("1v0 1^50 1v500 1^550", [{1: 0}], id="one entry a button"),
-        pytest.param("1v0 2v1999.999 3v2000", [{1: 0, 2: 1999.999}, {3: 0}], id="the contest closes at 2 s"),
-        pytest.param(
-            "1v0 2v1999 2^1999.5 3v2000 2v2002 2^2002.5 2v2004",
-            [{1: 0, 2: 1999}, {3: 0}],
-            id="a slap that bounces across the close",
-        ),
+        pytest.param("4v0 4^0.1 1v5 4v10.1", [{4: 0, 1: 5}], id="a first touch, then 10 ms in the air"),
+        pytest.param("4v0 4^0.1 1v5 4v12.1", [{1: 0, 4: 7.1}], id="longer in the air, and the touch was noise"),
+        pytest.param("4v0 4^0.099 1v1.5 4v3", [{1: 0, 4: 1.5}], id="a blip lends no time to a later press"),
+        pytest.param("4v0 4^0.0001 4v0.4 1v2", [{4: 0, 1: 1.6}], id="nor does a spike just before it"),
+        pytest.param("1v0 4v0.1 4^0.1001 4v0.3 4^0.3001 4v3", [{1: 0, 4: 3}], id="a train of spikes"),
+        pytest.param("1v0 4^0.1 4^0.4 4^0.7 4^1 4v4", [{1: 0, 4: 4}], id="the same, as the kernel reports it"),
+        pytest.param("1v0 4^0.1 4^0.4 4^0.7 4^1 4^1.3 4v1.7", [{1: 0, 4: 1.3}], id="it backdates half a ms at most"),
+        pytest.param("1v0 1^2990 1v3089.9", [{1: 0}], id="a slow release closes again"),
+        pytest.param("1v0 1^2990 1v3090", [{1: 0}, {1: 0}], id="released for 100 ms"),
+        pytest.param("1v0 1v5000 1^5080", [{1: 0}, {1: 0}], id="a release that was never delivered"),
+        pytest.param("1v0 1v5000 1^5000.3", [{1: 0}], id="a release whose first edge is labelled closed"),
+        pytest.param("1^80 1v5000", [{1: 0}], id="a closing that was never delivered"),
         pytest.param("1v0= 2v5 1^900", [{2: 0}], id="already down at the start"),
     ],
 )
@@ -65,59 +42,97 @@ def test_presses(text, expected):
     assert gaps(text) == expected
 
 
-def test_under_a_millisecond_is_a_dead_heat_and_under_ten_a_photo_finish():
-    tie, photo, clear = judged(wires("9v0 2v0.999 9^50 2^50 9v3000 2v3001 9^3050 2^3050 9v6000 2v6010"))
-    assert (tie.dead_heat, tie.winner, tie.as_json()["first"]) == ((2, 9), None, None)
-    assert (photo.winner.button, photo.photo_finish, clear.photo_finish) == (9, True, False)
+@pytest.mark.parametrize(
+    ("gap", "dead_heat", "photo_finish"), [(0.999, (2, 9), False), (1, (), True), (9.999, (), True), (10, (), False)]
+)
+def test_under_a_millisecond_is_a_dead_heat_and_under_ten_a_photo_finish(gap, dead_heat, photo_finish):
+    wave = only_wave(wires(f"9v0 2v{gap}"))
+    assert wave.dead_heat == dead_heat
+    assert wave.photo_finish == photo_finish
 
 
-def test_late_presses_are_a_group_of_their_own():
-    (contest,) = judged(wires("1v0 2v700 3v700.001 4v700.5 5v900"))
-    assert ([slap.button for slap in contest.late], contest.late_dead_heat) == ([3, 4, 5], (3, 4))
+def test_the_back_of_a_wave_has_a_dead_heat_too():
+    assert only_wave(wires("1v0 2v50 3v50.001 4v51")).dead_heat_for_last == (3, 4)
 
 
 def test_thresholds_are_settings():
-    assert judged(wires("1v0 2v3"), dead_heat_ms=5)[0].dead_heat == (1, 2)
+    assert only_wave(wires("1v0 2v3"), dead_heat_ms=5).dead_heat == (1, 2)
+    assert gaps("4v0 4^0.1 1v1.5 4v3.1", noise_ms=3) == [{1: 0, 4: 1.6}]
+    assert gaps("1v0 1^2990 1v3020", release_ms=30) == [{1: 0}, {1: 0}]
+    assert gaps("1v0 1^4 2v20", press_ms=5) == [{2: 0}]
+    assert only_wave(wires("1v0? 2v4"), doubt_ms=5).untrusted == "too_close"
 
 
 def test_a_clean_press_is_announced_as_soon_as_nothing_earlier_can_turn_up():
     judge = LiveJudge(Thresholds())
-    assert judge.hear(wires("1v0"), MS + DELIVERY_LAG - 1) == []
-    assert latest(judge.hear([], MS + DELIVERY_LAG))[0].winner.button == 1
+    assert judge.hear(wires("1v0"), MS + DELIVERY_LAG - 1, NOBODY) == []
+    assert latest(judge.hear([], MS + DELIVERY_LAG, NOBODY))[0].as_json()["first"] == 1
+
+
+def test_crosstalk_does_not_keep_the_lamp_waiting():
+    judge = LiveJudge(Thresholds())
+    assert latest(judge.hear(wires("1v0 2^0.1? 3^0.1"), MS + DELIVERY_LAG, NOBODY))
 
 
 def test_an_earlier_button_still_bouncing_at_25_ms_spoils_the_verdict_but_cannot_change_it():
-    (contest,) = judged(bouncing(1, 0, 40) + wires("2v5"))
-    assert (contest.as_json()["first"], contest.untrusted, contest.winner) == (2, "bouncing", None)
+    wave = only_wave(bouncing(1, 0, 40) + wires("2v5"))
+    assert wave.buttons == (2, 1)
+    assert wave.untrusted == "bouncing"
+
+
+def test_a_button_that_bounces_across_the_end_of_a_wave_is_still_in_it():
+    assert gaps("1v0 2v449 2^449.5 2v455") == [{1: 0, 2: 449}]
 
 
 def test_an_edge_delivered_after_the_announcement_spoils_it():
     judge = LiveJudge(Thresholds())
-    judge.hear(wires("2v5"), 20 * MS)
-    (contest,) = latest(judge.hear(wires("1v0"), 21 * MS))
-    assert (contest.slaps[0].button, contest.untrusted) == (2, "bouncing")
+    judge.hear(wires("2v5"), 20 * MS, NOBODY)
+    (contest,) = latest(judge.hear(wires("1v0"), 21 * MS, NOBODY))
+    assert contest.as_json()["first"] == 2
+    assert contest.waves[0].untrusted == "bouncing"
 
 
 def test_a_chattering_lead_blocks_nobody():
-    (contest,) = judged(bouncing(7, 0, 900) + wires("2v500 3v520"))
-    assert ([slap.button for slap in contest.slaps], contest.untrusted) == ([2, 3], None)
+    wave = only_wave(bouncing(7, 0, 900) + wires("2v500 3v520"))
+    assert wave.buttons == (2, 3)
+    assert wave.untrusted is None
 
 
 @pytest.mark.parametrize("text", ["2v0! 3v5", "2v0 1^80!", "1^0! 2v900"])
 def test_an_overflow_spoils_any_contest_that_the_lost_edge_could_be_in(text):
-    assert [contest.untrusted for contest in judged(wires(text + " 5v4000"))] == ["overflow", None]
+    assert [contest.waves[0].untrusted for contest in judged(wires(text + " 5v4000"))] == ["overflow", None]
 
 
-def test_an_overwritten_stamp_makes_a_photo_finish_too_close_to_call():
-    assert [judged(wires(text))[0].untrusted for text in ("1v0? 2v9", "1v0? 2v10", "1v0 2v2?")] == [
-        *("too_close", None, None)
-    ]
+@pytest.mark.parametrize(
+    ("text", "lateness", "doubt"),
+    [
+        pytest.param("1v0? 2v1.999", 0, "too_close", id="the overwritten stamp may be the rival's"),
+        pytest.param("1v0? 2v2", 0, None, id="no stamp is overwritten from that far back"),
+        pytest.param("1v0 2v1.5?", 0, None, id="it was overwritten after the leader's"),
+        pytest.param("3^0? 1v0.2 2v1.9", 0, "too_close", id="the gap shows on a third line"),
+        pytest.param("1v0? 2v7.9", 4, "too_close", id="a machine that runs late"),
+        pytest.param("1v0? 2v8", 4, None, id="but only so late"),
+        pytest.param("2^0? 1v1.5 2v8", 0, "too_close", id="a first touch squeezed into one edge"),
+        pytest.param("2^0? 1v0.1 2v8", 0, None, id="crosstalk just ahead of an overwritten stamp"),
+        pytest.param("2^0? 1v0.1 2v8", 2.5, "too_close", id="which a late machine cannot tell from a touch"),
+    ],
+)
+def test_doubt_is_as_wide_as_the_error_can_be(text, lateness, doubt):
+    assert only_wave(wires(text, lateness=lateness)).untrusted == doubt
 
 
 def test_a_gap_in_the_kernels_numbering_marks_an_overwritten_stamp():
-    judge = LiveJudge(Thresholds())
-    results = judge.hear([Edge(2 * MS, 2, True, sequence=3), Edge(0, 1, True, sequence=2)], SECOND)
-    assert latest(results)[0].untrusted == "too_close"
+    edges = [Edge(3 * MS // 2, 2, True, sequence=3), Edge(0, 1, True, sequence=2)]
+    assert latest(LiveJudge(Thresholds()).hear(edges, SECOND, NOBODY))[0].waves[0].untrusted == "too_close"
+
+
+@pytest.mark.parametrize(("seconds_later", "doubt"), [(10, "too_close"), (601, None)])
+def test_an_edge_that_arrives_late_widens_the_doubt_for_ten_minutes(seconds_later, doubt):
+    judge, at = LiveJudge(Thresholds()), seconds_later * SECOND
+    judge.hear([], 5 * MS, NOBODY)
+    judge.hear([Edge(0, 5, False, sequence=1)], 6 * MS, NOBODY)
+    edges = [Edge(at, 1, True, sequence=3), Edge(at + 6 * MS, 2, True, sequence=4)]
+    assert latest(judge.hear(edges, at + SECOND, NOBODY))[0].waves[0].untrusted == doubt
 
 
 first_contacts = st.dictionaries(st.integers(1, 10), st.integers(0, 30 * MS) | st.integers(0, 2 * MS), min_size=1)
@@ -128,9 +143,9 @@ def clean(starts):
 
 
 def outcome(contests, rename=lambda button: button):
-    (contest,) = contests
-    gaps = {rename(slap.button): slap.behind_ns for slap in contest.slaps}
-    return gaps, {*map(rename, contest.dead_heat)}, contest.winner and rename(contest.winner.button), contest.untrusted
+    ((wave,),) = (contest.waves for contest in contests)
+    gaps = {rename(slap.button): slap.behind_ns for slap in wave.slaps}
+    return gaps, {*map(rename, wave.dead_heat)}, wave.winner and rename(wave.winner.button), wave.untrusted
 
 
 @given(first_contacts)
@@ -151,8 +166,9 @@ def test_wiring_order_changes_no_verdict(starts, wiring):
 def test_up_to_20_ms_of_bounce_changes_no_verdict(starts, data):
     edges = []
     for edge in clean(starts):
-        at = edge.at
-        for pause in data.draw(st.lists(st.integers(1, 3 * MS - 1), max_size=30)):
+        edges.append(edge)
+        at = edge.at + data.draw(st.integers(MS // 10, MS - 1))
+        for pause in data.draw(st.lists(st.integers(1, 10 * MS), max_size=30)):
             if at + pause - edge.at > 20 * MS:
                 break
             # The kernel reads a label late, so only the last one can be relied on.
@@ -166,5 +182,5 @@ def test_up_to_20_ms_of_bounce_changes_no_verdict(starts, data):
 def test_delivery_order_changes_no_verdict(starts, data):
     deliveries = sorted((edge.at + data.draw(st.integers(0, DELIVERY_LAG - 1)), edge) for edge in clean(starts))
     judge = LiveJudge(Thresholds())
-    results = [result for now, edge in deliveries for result in judge.hear([edge], now)]
-    assert outcome(latest(results + judge.hear([], SECOND))) == outcome(judged(clean(starts)))
+    results = [result for now, edge in deliveries for result in judge.hear([edge], now, NOBODY)]
+    assert outcome(latest(results + judge.hear([], SECOND, NOBODY))) == outcome(judged(clean(starts)))

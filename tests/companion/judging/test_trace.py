@@ -1,15 +1,19 @@
 import re
+import tracemalloc
 from contextlib import suppress
+from itertools import pairwise
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.common.errors import Malformed
-from companion.judging import trace as traces
-from companion.judging.edges import Edge, Mark
+from companion.judging import trace_file as traces
+from companion.judging.edges import Conditions, Edge, Mark
 from companion.judging.thresholds import Thresholds
-from companion.judging.trace import read_trace, write_trace
+from companion.judging.trace import Trace, write_trace
+from companion.judging.trace_file import read_trace
 
 HEADER = "time_ms,button,contact\n"
 TRACE = HEADER + "1000.25,2,closed\n1037.457,4,closed\n1090,2,open\n1130,4,open\n"
@@ -28,7 +32,7 @@ def read(tmp_path_factory):
 
 
 def verdicts(trace, timing=None):
-    return [[(p["button"], p["behind_ms"]) for p in c.as_json()["presses"]] for c in trace.contests(timing)]
+    return [[(p["button"], p["behind_ms"]) for p in v.contest.as_json()["presses"]] for v in trace.verdicts(timing)]
 
 
 @pytest.mark.parametrize(
@@ -68,6 +72,7 @@ def test_a_trace_saved_again_gives_the_same_verdict(read, saved):
         ("time_ms;button;contact\n0,5;1;closed\n1.037;2;closed\n", "line 3: '1.037' may hold a thousands"),
         (HEADER + "0" * 2000, "line 2 is over 1,000 characters"),
         ("time_ms,button,contact,note\n0,1,closed,contest_ms=0\n", "line 2: contest_ms"),
+        ("time_ms,button,contact,note\n0,1,closed,head_start_2_ms=nan\n", "line 2: head_start_2_ms is nan"),
     ],
 )
 def test_a_malformed_trace_is_refused_with_its_line(read, content, cause):
@@ -96,13 +101,44 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 
 def test_a_trace_carries_its_tables_thresholds_unless_others_are_given(read):
     trace = read(write_trace([Edge(0, 1, True), Edge(3_000_000, 2, True)], Thresholds(dead_heat_ms=5)))
-    assert next(trace.contests(Thresholds())).dead_heat == (1, 2)
-    assert next(trace.contests(Thresholds(dead_heat_ms=2))).dead_heat == ()
+    assert next(trace.verdicts(Thresholds())).contest.waves[0].dead_heat == (1, 2)
+    assert next(trace.verdicts(Thresholds(dead_heat_ms=2))).contest.waves[0].dead_heat == ()
+
+
+def test_a_line_may_be_exactly_as_long_as_the_limit(read):
+    row = "0,1,closed".ljust(traces.MAX_LINE)
+    assert verdicts(read(f"{HEADER}{row}\r\n")) == [[(1, 0)]]
+    with pytest.raises(Malformed, match="line 2 is over"):
+        read(f"{HEADER}{row} \n")
+
+
+def test_an_unsorted_trace_is_sorted_in_little_more_memory_than_it_takes(monkeypatch):
+    monkeypatch.setattr("companion.judging.trace.SORTED_AT_ONCE", 1000)
+    trace, rows = Trace(), 50_000
+    for at in Random(1).sample(range(10**6, 10**12), rows):
+        trace.append(at, 1, True, 0)
+    tracemalloc.start()
+    is_sorted = all(earlier.at < later.at for earlier, later in pairwise(trace.edges()))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert is_sorted
+    assert peak < 10 * rows
+
+
+conditions = st.builds(Conditions, st.dictionaries(st.integers(1, 10), st.integers(1, 10**9)), st.integers(0, 10**8))
 
 
 @given(
     st.lists(
-        st.builds(Edge, st.integers(0, 10**15), st.integers(1, 10), st.booleans(), st.sampled_from(Mark), st.just(0))
+        st.builds(
+            Edge,
+            st.integers(0, 10**15),
+            st.integers(1, 11),
+            st.booleans(),
+            st.sampled_from(Mark),
+            st.just(0),
+            conditions,
+        )
     )
 )
 def test_what_is_written_is_read_back(read, edges):

@@ -18,7 +18,7 @@ def test_the_box_speaks_a_chant_from_its_start_and_a_skip_silences_it(party):
     party.plays("rat_hiders", volume=100, tempo=90).do("chant")
     assert (heard(party), party.speaker.played[0][1]) == (
         [sound.samples("ratcusation", 90)],
-        party.table.snapshot.cue.start,
+        party.table.snapshot.present.cue.start,
     )
     party.do("skip_chant")
     party.wait(1000)

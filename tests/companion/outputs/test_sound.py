@@ -4,8 +4,8 @@ from itertools import accumulate, pairwise
 
 import pytest
 
-from companion.common.cues import CHANTS
 from companion.common.options import FASTEST_TEMPO, SLOWEST_TEMPO, USUAL_TEMPO
+from companion.games.rat_hiders.chants import CHANTS
 from companion.outputs import sound
 from companion.outputs.sound import RATE, beat_start
 
@@ -40,8 +40,8 @@ def test_nothing_clips_and_nothing_is_faint(name):
 
 
 def test_every_player_rung_and_event_has_a_sound_of_its_own():
-    wanted = {*CHANTS, "dead-heat", "rats", "time", "win", "rung-1", "rung-2", "rung-3"}
-    assert sound.names() == wanted | {f"slap-{colour}" for colour in range(1, 11)}
+    wanted = {*CHANTS, "dead-heat", "table-button", "rats", "time", "win", "rung-1", "rung-2", "rung-3"}
+    assert set(sound.names()) == wanted | {f"slap-{colour}" for colour in range(1, 11)}
     assert len({sound.samples(name) for name in sound.names()}) == len(sound.names())
 
 

@@ -52,7 +52,8 @@ def test_undo_corrects_all_of_it(evening):
 
 def test_a_games_log_has_its_steps_and_its_slaps_in_order(evening):
     log = evening.evening["games"][0]["log"]
-    assert log[:2] + log[-2:] == ["Start Ratslap", "Ann first by 4.5 ms, photo finish", "No match", "End of the game"]
+    assert log[:2] == ["Start Ratslap", "Ann first by 4.5 ms, photo finish"]
+    assert log[-3:] == ["No match", "End of the game", "Ben wins"]
 
 
 def test_a_new_evening_starts_from_nothing_and_the_old_one_is_kept_until_deleted(evening):
@@ -64,11 +65,11 @@ def test_a_new_evening_starts_from_nothing_and_the_old_one_is_kept_until_deleted
     assert (evening.game, evening.roster("name"), evening.roster("wins")) == (None, ["Ann", "Ben", "Cat"], [0] * 3)
     assert evening.do("new_evening", keep_players=False)["players"] == []
     evening.restart()
-    assert evening.box.read_evening(1, describe)["games"][0] == first["games"][0]
+    assert describe(evening.box.history(1))["games"][0] == first["games"][0]
     evening.refuses("Only an earlier evening", "delete_evening", evening=3)
     evening.do("delete_evening", evening=1)
     evening.restart()
-    assert evening.table.earlier_evenings() == [2]
+    assert evening.table.snapshot.earlier_evenings == (2,)
 
 
 def test_names_come_out_of_json_exactly_and_out_of_csv_as_inert_text(party):

@@ -29,7 +29,7 @@ def test_a_restore_keeps_the_code_and_a_copy_of_what_it_replaces(party, backup):
     kept = restore(party.folder, backup)
     party.open()
     assert (party.game["phase"], party.box.access.secrets.code) == ("playing", code)
-    assert Archive(kept).evening(1).game.phase == "over"
+    assert Archive(kept).evening(1).history().head.game.phase == "over"
 
 
 def test_a_backup_never_overwrites(party, backup):
@@ -55,7 +55,7 @@ def altered(statement):
         (altered("PRAGMA application_id = 0"), "is not a Rat Referee database"),
         (altered("PRAGMA user_version = 7"), "backup.db is in format 7, from a newer"),
         (altered("UPDATE entries SET entry = '{}' WHERE n = 2"), "is damaged"),
-        (altered("DELETE FROM entries WHERE entry LIKE '%Ben%'"), "is damaged"),
+        (altered("""UPDATE entries SET entry = replace(entry, '"player":2', '"player":9')"""), "is damaged"),
         (altered("DROP TABLE entries"), "is damaged"),
     ],
 )
@@ -82,7 +82,7 @@ def test_a_journal_of_every_released_format_opens_whole(tmp_path, version):
     expected = json.loads((FIXTURES / f"format-{version}.json").read_text())
     with closing(Party(tmp_path)) as party:
         assert holds(party.state, expected["state"])
-        assert holds([party.box.read_evening(n, describe) for n in (1, 2)], expected["evenings"])
+        assert holds([describe(party.box.history(n)) for n in (1, 2)], expected["evenings"])
         assert holds(party.do("redo")["game"], expected["after_redo"])
         while party.state["undo"]:
             party.do("undo")

@@ -10,7 +10,11 @@ def test_it_runs_out_and_says_so(party):
     before = party.game
     assert (left(party), party.said) == (1, None)
     party.wait(1000)
-    assert (left(party), party.said, party.game) == (0, "Time! Finish this pile, then compare packs.", before)
+    assert (left(party), party.said, party.game) == (
+        0,
+        "Time! Finish any pile on the table, then compare packs.",
+        before,
+    )
 
 
 def test_it_survives_a_restart_and_time_switched_off_does_not_count(party):
@@ -39,10 +43,23 @@ def test_a_limit_set_during_a_game_counts_from_then(party):
 
 
 def test_the_coach_finishes_the_pile_and_compares_packs(party):
-    party.plays("ratslap", 2, coach=True, time_limit=1).wait(60_000)
-    assert party.do("play_card", cheese=1)["game"]["phase"] == "playing"
+    party.plays("ratslap", 2, coach=True, time_limit=1).do("play_card", cheese=2)
+    party.wait(60_000)
+    assert party.said == "Time! Finish this pile, then compare packs."
+    assert party.do("play_card", cheese=0)["game"]["phase"] == "playing"
     assert party.do("play_card", cheese=0)["game"]["winners"] == [ANN]
     assert party.do("take_pile", BEN)["game"]["winners"] == [BEN]
+
+
+def test_with_no_pile_the_coach_compares_packs_at_once_and_undo_lets_play_go_on(party):
+    party.plays("ratslap", 3, coach=True, time_limit=1).wait(60_000)
+    assert party.said == "Time! Ann wins!"
+    assert party.game["winners"] == [ANN]
+    party.do("undo")
+    party.wait(1000)
+    party.restart()
+    party.wait(1000)
+    assert party.game["phase"] == "playing"
 
 
 def test_rat_hiders_has_no_time_limit(party):

@@ -102,7 +102,7 @@ def test_a_chant_lasts_as_its_tempo_says(party, tempo, seconds):
     cue = party.plays("rat_hiders", tempo=tempo).do("chant")["cue"]
     assert cue["end_ms"] - cue["start_ms"] == seconds * 1000
     party.wait(seconds * 1000 + 250)
-    assert party.table.snapshot.cue is None
+    assert party.table.snapshot.present.cue is None
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,9 @@ class TestPlay:
         contest, _ = self.slap(box, bouncing_press(2, 0, Random(5)) + bouncing_press(3, 7, Random(6)))
         (tmp_path / "trace.csv").write_bytes(box.fetch("/api/trace.csv")[1])
         replayed = json.loads(run("replay", tmp_path / "trace.csv", "--json").stdout.splitlines()[-1])
-        assert replayed["presses"] == [{k: p[k] for k in ("button", "behind_ms", "late")} for p in contest["presses"]]
+        assert replayed["presses"] == [
+            {k: p[k] for k in ("button", "behind_ms", "late", "wave")} for p in contest["presses"]
+        ]
 
     def test_the_doctor_tests_buttons_through_the_running_referee(self, box):
         arguments = [*COMMAND, "doctor", "--data", box.folder, "--seconds", "6"]

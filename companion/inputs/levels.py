@@ -1,0 +1,75 @@
+"""Makes up for edges that the kernel never delivered, by reading the buttons' levels.
+
+Before the Pi 5, the GPIO driver can lose an edge and leave no gap in its sequence numbers.
+"""
+
+from collections.abc import Callable, Mapping
+
+from companion.common.units import MS, SECOND
+from companion.judging.edges import TABLE_BUTTON, Edge, Mark
+from companion.judging.live import DELIVERY_LAG
+
+READ_EVERY = 500 * MS
+READ_WHILE_DOWN_EVERY = 25 * MS
+# A button that has been down this long is under a glass, and not worth waking for.
+WATCHED_FOR = 10 * SECOND
+# A contact that opened this recently may be in the middle of a bounce.
+BOUNCING_FOR = 10 * MS
+
+
+class LevelCheck:
+    def __init__(self, read_levels: Callable[[], Mapping[int, bool]]) -> None:
+        self._read_levels = read_levels
+        self._latest: dict[int, Edge] = {}
+        self._read_at: int | None = None
+        # A reading may only be ahead of an edge on its way, so a difference is believed once it has lasted until then.
+        self._believed_at: dict[int, int] = {}
+
+    @property
+    def next_reading(self) -> int:
+        if self._read_at is None:
+            return 0
+        is_any_down = any(edge.closed and self._read_at - edge.at < WATCHED_FOR for edge in self._latest.values())
+        routine = self._read_at + (READ_WHILE_DOWN_EVERY if is_any_down else READ_EVERY)
+        return min([routine, *self._believed_at.values()])
+
+    def complete(self, drained: list[Edge], now: int) -> tuple[list[Edge], int]:
+        """Those edges with any that are missing, and the time up to which nothing else is missing."""
+        edges = [self._note(edge) for edge in drained]
+        may_have_lost_a_closing = any(not self._latest[edge.button].closed for edge in drained)
+        if may_have_lost_a_closing or now >= self.next_reading:
+            edges += self._read(now)
+        # The judge must not write a contact off as noise while its level is in question.
+        bouncing = (edge.at for button in self._believed_at if (edge := self._in_mid_bounce(button, now)))
+        return edges, min([now, *(at + DELIVERY_LAG for at in bouncing)])
+
+    def _note(self, edge: Edge) -> Edge:
+        before = self._latest.get(edge.button)
+        self._latest[edge.button] = edge
+        was_in_question = self._believed_at.pop(edge.button, None) is not None
+        was_read_closed = before and before.closed and before.at < (self._read_at or 0) and not was_in_question
+        if edge.closed and was_read_closed and edge.at - (self._read_at or 0) <= READ_EVERY:
+            # The button was down all along, so this is crosstalk and not a press after a lost release.
+            return edge._replace(marks=edge.marks | Mark.LEVEL)
+        return edge
+
+    def _read(self, now: int) -> list[Edge]:
+        is_first, self._read_at, found = self._read_at is None, now, []
+        for button, closed in self._read_levels().items():
+            latest = self._latest.get(button)
+            # The table's button may well be unwired, and then its level means nothing.
+            if closed == (latest is not None and latest.closed) or (button == TABLE_BUTTON and latest is None):
+                self._believed_at.pop(button, None)
+                continue
+            bounce = self._in_mid_bounce(button, now)
+            # To take a real press for a level would swallow it, so a line at rest is given far longer.
+            patience = 0 if is_first else DELIVERY_LAG if bounce or not closed else READ_EVERY
+            if now >= self._believed_at.setdefault(button, now + patience):
+                found.append(Edge(bounce.at + 1 if bounce else now, button, closed, Mark.LEVEL))
+                self._latest[button] = found[-1]
+                del self._believed_at[button]
+        return found
+
+    def _in_mid_bounce(self, button: int, now: int) -> Edge | None:
+        edge = self._latest.get(button)
+        return edge if edge and not edge.closed and now - edge.at < BOUNCING_FOR else None

@@ -1,0 +1,73 @@
+"""Whom the lamp names after a wave, and the one place where that is put into words."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from companion.common.units import MS
+from companion.common.words import join_words
+from companion.judging.contest import Doubt, Wave
+
+NameOf = Callable[[int], str]
+
+
+class Undecided(NamedTuple):
+    headline: str
+    reason: str
+    # Whether the buttons in question are worth naming.
+    lists_them: bool = False
+
+
+DEAD_HEAT = Undecided("Dead heat", "Nobody takes it.", lists_them=True)
+DOUBTS: dict[Doubt, Undecided] = {
+    "overflow": Undecided("No verdict", "A noisy lead flooded the box, so a slap may be missing."),
+    "bouncing": Undecided("No verdict", "An earlier button would not settle."),
+    "too_close": Undecided("Too close to call", "A bounce hid the first contact."),
+}
+
+
+class Call(NamedTuple):
+    # The one button that is named or, if the wave is undecided, all that are in question.
+    buttons: tuple[int, ...]
+    undecided: Undecided | None = None
+    place: str = "first"
+    margin_ns: int | None = None
+    photo_finish: bool = False
+    by_head_start: bool = False
+
+    @property
+    def named(self) -> int | None:
+        return None if self.undecided else self.buttons[0]
+
+    def headline(self, name_of: NameOf) -> str:
+        return self.undecided.headline if self.undecided else name_of(self.buttons[0])
+
+    @property
+    def detail(self) -> str:
+        if self.undecided:
+            return self.undecided.reason
+        margin = "" if self.margin_ns is None else f" by {gap_in_words(self.margin_ns)}"
+        return f"{self.place}{margin}{', photo finish' * self.photo_finish}{', on a head start' * self.by_head_start}"
+
+    def sentence(self, name_of: NameOf) -> str:
+        """Without a full stop."""
+        if self.undecided is None:
+            return f"{self.headline(name_of)} {self.detail}"
+        if self.undecided.lists_them:
+            return f"{self.undecided.headline}: {join_words([name_of(button) for button in self.buttons])}"
+        return self.undecided.headline
+
+
+def first_of(wave: Wave) -> Call:
+    if wave.untrusted:
+        return Call(wave.dead_heat or wave.buttons, DOUBTS[wave.untrusted])
+    if wave.dead_heat:
+        return Call(tuple(button for button in wave.buttons if button in wave.dead_heat), DEAD_HEAT)
+    first = wave.slaps[0].button
+    by_head_start = wave.order_without_head_starts[0] != first
+    return Call((first,), None, "first", wave.margin_ns, wave.photo_finish, by_head_start)
+
+
+def gap_in_words(nanoseconds: int) -> str:
+    """Rounded down, so that a gap under a threshold never reads as being on it."""
+    step = 10_000 if nanoseconds < MS else 100_000 if nanoseconds < 10 * MS else MS
+    return f"{nanoseconds // step * step / MS:g} ms"

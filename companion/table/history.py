@@ -1,0 +1,101 @@
+"""An evening as it stands at one moment. Nothing here changes, so any thread may read it without a lock."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from companion.common.options import Options
+from companion.common.roster import Roster
+from companion.games import GAMES
+from companion.games.spec import Context, Game, GameSpec, Label, RecordedContest
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class GameStart:
+    """What all the steps of one game share."""
+
+    id: int
+    date: str | None
+    ms: int | None
+    # The last step of the game before this one, and the wins up to there, so that nothing has to walk back.
+    previous_game: "Step | None" = field(repr=False)
+    earlier_wins: Counter[int]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Step:
+    """One move that undo can take back, and the game as it stood after it."""
+
+    id: int
+    label: Label
+    game: Game
+    ms: int | None
+    start: GameStart
+    parent: "Step | None" = field(repr=False)
+
+    @property
+    def spec(self) -> GameSpec[Any]:
+        return GAMES[self.game.kind]
+
+    @property
+    def wins(self) -> Counter[int]:
+        return self.start.earlier_wins + Counter(self.game.winners)
+
+    @property
+    def seconds_into_game(self) -> int | None:
+        """None for a game stored in format 1, which kept no times."""
+        return None if self.ms is None or self.start.ms is None else round((self.ms - self.start.ms) / 1000)
+
+    def back_to_start(self) -> Iterator["Step"]:
+        step: Step | None = self
+        while step and step.start.id == self.start.id:
+            yield step
+            step = step.parent
+
+
+class GameContests(NamedTuple):
+    records: tuple[RecordedContest, ...] = ()
+    # How many of them each player was first in.
+    firsts: Mapping[int, int] = Counter()
+
+
+@dataclass(frozen=True)
+class History:
+    number: int
+    opened: str
+    revision: int
+    screen_token: str
+    roster: Roster
+    options: Options
+    # The latest step, and the one that redo would bring back.
+    head: Step | None
+    undone: Step | None
+    contests: Mapping[int, GameContests]
+
+    @property
+    def date(self) -> str:
+        """That of its first game: an evening is often opened as the one before it is closed."""
+        return next((step.start.date for step in self.games()[:1] if step.start.date), self.opened)
+
+    def games(self) -> list[Step]:
+        """The last step of each game that has not been undone, oldest first."""
+        games, step = [], self.head
+        while step:
+            games.append(step)
+            step = step.start.previous_game
+        return games[::-1]
+
+    def context(self, step: Step | None) -> Context[Any]:
+        """What the rules may know about that step's game."""
+        records, firsts = self.contests.get(step.start.id if step else 0, GameContests())
+        return Context(self.roster, self.options, records, firsts, next_id=self.revision + 1)
+
+    def words_for(self, step: Step) -> str:
+        return step.spec.words_for(step.label, self.roster)
+
+    def describe(self, step: Step) -> dict[str, Any]:
+        """That step's game, as the API shows it."""
+        game = step.game
+        about = {"kind": game.kind, "phase": game.phase, "winners": list(game.winners)}
+        return about | step.spec.describe(game, self.context(step))

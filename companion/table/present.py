@@ -1,0 +1,44 @@
+"""What is true of the table just now, and is never stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from companion.common.cues import Cue, Moment
+from companion.common.roster import TimedBy
+from companion.table.events import Judged, Status
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The latest verdict from one source."""
+
+    judged: Judged
+    announced_at: int
+    # Where it is recorded. Outside a slap game it is not.
+    game_id: int | None
+    contest_id: int | None
+    # The table has dealt with it, so the next press opens a new contest.
+    is_closed: bool = False
+
+    def is_open(self, now: int) -> bool:
+        return not self.is_closed and now < self.announced_at + self.judged.lasts
+
+
+@dataclass(frozen=True)
+class Present:
+    status: Status = field(default_factory=Status)
+    cue: Cue | None = None
+    moment: Moment | None = None
+    standing: Mapping[TimedBy, Standing] = field(default_factory=dict)
+    # When a recorded verdict last took the lamp, and when the last step was made.
+    verdict_at: int | None = None
+    step_at: int | None = None
+    # Nobody may want a game that was restored at boot, and until someone does the box is a plain buzzer.
+    is_attended: bool = False
+    is_time_called: bool = False
+    # Players who have just arrived, and until when a free button goes to them.
+    awaiting_button: Mapping[int, int] = field(default_factory=dict)
+    # When each button last gave a command.
+    commanded_at: Mapping[int, int] = field(default_factory=dict)
+    # People drum along to a chant, so presses in this span of time mean nothing.
+    drumming: range = range(0)

@@ -1,0 +1,95 @@
+import pytest
+
+from companion.common.units import MS
+from companion.judging.call import first_of
+from companion.judging.live import DELIVERY_LAG, LiveJudge, Seating
+from companion.judging.thresholds import Thresholds
+from tests.companion.judging.wires import judged, latest, only_wave, waves, wires
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        pytest.param("1@0 2@449.999", "1 2", id="the first wave lasts 450 ms at least"),
+        pytest.param("1@0 2@450", "1 / 2", id="and then a lull starts another"),
+        pytest.param("1@0 2@300 3@649.999 4@1000", "1 2 3 / 4", id="a lull is 350 ms"),
+        pytest.param("1@0 2@10 3@300 1@349.999 4@650", "1 2 3 / 4", id="a second bang is the same slap"),
+        pytest.param("1@0 1@300 1@600", "1", id="and so is a third"),
+        pytest.param("1@0 2@200 1@400", "1 2", id="a button is in a wave once"),
+        pytest.param("1@0 2@40 2@900", "1 2 / 2", id="a sore loser"),
+        pytest.param("1@0 2@1000 3@1050", "1 / 2 3", id="two stragglers"),
+        pytest.param("1@0 2@1000 3@1050 4@1100", "1 | 2 3 4", id="a crowd"),
+        pytest.param("1@0 2@1000 1@1050", "1 | 2 1", id="someone slaps again"),
+        pytest.param("1@0 5@600 5@1200 2@1250", "1 / 5 | 5 2", id="someone from a later wave slaps again"),
+        pytest.param("1@0 2@20 2@1000 1@1050", "1 2 / 2 1", id="no bigger than the first wave"),
+        pytest.param("1@0 2@1500 3@1550", "1 / 2 3", id="two at a second and a half"),
+        pytest.param("1@0 4@9 2@1501 3@1550", "1 4 | 2 3", id="after that, two who match the first wave"),
+        pytest.param("1@0 4@9 5@20 2@1501 3@1550", "1 4 5 / 2 3", id="but not two after three"),
+        pytest.param("1@0 2@1999.999", "1 / 2", id="a contest lasts two seconds"),
+        pytest.param("1@0 2@2000", "1 | 2", id="and no longer"),
+        pytest.param("1@0 2@9 3@20 4@1950 5@2100", "1 2 3 / 4 5", id="but the clock never cuts a scramble in two"),
+        pytest.param("1@0 1@200*", "1 | 1", id="the table has closed it"),
+    ],
+)
+def test_waves(text, expected):
+    assert waves(text) == expected
+
+
+def test_every_wave_has_a_first_of_its_own():
+    (contest,) = judged(wires("1@0 2@5 3@700 4@700.5 5@1200"))
+    assert [first_of(wave).buttons for wave in contest.waves] == [(1,), (3, 4), (5,)]
+    assert [press["wave"] for press in contest.as_json()["presses"]] == [1, 1, 2, 2, 3]
+    assert [press["late"] for press in contest.as_json()["presses"]] == [False, False, False, True, True]
+
+
+def test_a_very_short_contest_still_ends():
+    assert waves("1@0 2@5 3@160 4@165", contest_ms=100) == "1 2 | 3 4"
+
+
+def mashing(button, every, until=6000):
+    return " ".join(f"{button}@{at}" for at in range(0, until, every))
+
+
+class TestAMasher:
+    @pytest.mark.parametrize("every", [110, 160, 200, 340, 400, 450])
+    def test_takes_one_first_and_no_more(self, every):
+        assert waves(f"{mashing(9, every)} 1@3010 2@3050 3@5510") == "9 | 1 2 | 3"
+
+    def test_is_left_out_at_a_slower_pace_too(self):
+        assert waves(f"{mashing(9, 900, 9000)} 1@5410 2@8110").endswith("| 1 | 2")
+
+    def test_hands_the_lamp_to_whoever_slapped_before_they_were_noticed(self):
+        assert waves(f"{mashing(9, 200)} 1@600") == "9 | 1"
+
+    def test_plays_again_after_two_seconds_of_rest(self):
+        assert waves(f"{mashing(9, 200, 1001)} 9@2999 9@5000") == "9 | 9"
+
+    def test_is_not_someone_who_bangs_twice_in_two_slaps(self):
+        assert waves("9@0 9@200 9@1100 1@1150 9@1300") == "9 | 9 1"
+
+    def test_is_not_forgiven_by_a_no_match(self):
+        assert waves(f"{mashing(9, 200)} 1@3010*") == "9 | 1"
+
+
+class TestHeadStarts:
+    @pytest.mark.parametrize(("at", "order", "decided_it"), [(250, (2, 1), True), (350, (1, 2), False)])
+    def test_one_comes_off_that_players_time(self, at, order, decided_it):
+        wave = only_wave(wires(f"1@0 2@{at}", {2: 300}))
+        assert wave.buttons == order
+        assert wave.margin_ns == 50 * MS
+        assert first_of(wave).by_head_start == decided_it
+
+    def test_one_longer_than_a_lull_still_counts(self):
+        assert only_wave(wires("1@0 2@990", {2: 1000})).buttons == (2, 1)
+
+    def test_a_dead_heat_is_after_head_starts(self):
+        assert only_wave(wires("1@0 2@300.5", {2: 300})).dead_heat == (1, 2)
+
+    def test_a_bouncing_child_is_waited_for(self):
+        assert only_wave(wires("1@0 2v298 2^298.4 2v306", {2: 300})).winner.button == 2
+
+    @pytest.mark.parametrize(("text", "announced_at"), [("1v0", 301), ("1v0 2v100", 101), ("2v0", 1)])
+    def test_the_lamp_waits_only_while_the_child_could_still_win(self, text, announced_at):
+        judge, seating, due = LiveJudge(Thresholds()), Seating({2: 300 * MS}), announced_at * MS + DELIVERY_LAG
+        assert latest(judge.hear(wires(text), due - 1, seating)) == []
+        assert latest(judge.hear([], due, seating))

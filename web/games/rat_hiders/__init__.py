@@ -1,0 +1,67 @@
+"""Rat Hiders' screens."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.common.roster import Player
+from companion.common.words import count_of
+from companion.games.rat_hiders.punishments import punishments
+from companion.games.rat_hiders.state import HAND, Context, RatHiders, RatHidersOptions, Seat
+from web.games import GameScreens, Names
+
+BEST_WITH, ONE_DECK_SERVES = 4, 6
+
+
+class Hand(NamedTuple):
+    """A player who is in play."""
+
+    player: Player
+    seat: Seat
+    punishment: str
+    has_lost: bool
+    can_duel: bool
+    # "lost", "safe", "flipped" or nothing, in the final.
+    standing: str
+    result: str
+
+
+def about(context: Context) -> Names:
+    count = len(context.roster.present)
+    too_few, too_many = "Rat Hiders is best with four or more.", "Seven or more need a second deck for Rat Hiders."
+    advice = too_few if count < BEST_WITH else too_many if count > ONE_DECK_SERVES else ""
+    return {"punishments": punishments(context.options), "advice": advice, "hand_size": HAND}
+
+
+def present(game: RatHiders, context: Context) -> Names:
+    hands = {seat.player: _hand(seat, game, context) for seat in game.playing}
+    return {
+        "about": about(context),
+        "hands": hands,
+        "latecomers": [player.id for player in context.roster.present if player.id not in hands],
+        "traps_work": game.duel is not None and not game.losers,
+        "total_accusations": sum(seat.total_accusations for seat in game.seats),
+        "total_rats": sum(seat.total_rats for seat in game.seats),
+    }
+
+
+def outfit(game: RatHiders, player: int, options: RatHidersOptions) -> list[str]:
+    if (seat := game.seat(player)) is None:
+        return []
+    rungs = ["teeth", "table" if options.punishments == "classic" else "paws", "whiskers"]
+    return rungs[: seat.rung] + ["snowman"] * seat.safe
+
+
+def _hand(seat: Seat, game: RatHiders, context: Context) -> Hand:
+    has_lost, has_flipped = seat.player in game.losers, game.duel is not None and seat.player in game.duel.flipped
+    return Hand(
+        player=context.roster[seat.player],
+        seat=seat,
+        punishment=punishments(context.options)[seat.rung - 1].name if seat.rung else "",
+        has_lost=has_lost,
+        can_duel=seat.can_duel and game.duel_is_possible,
+        standing="lost" if has_lost else "safe" if seat.safe else "flipped" if has_flipped else "",
+        result="lost" if has_lost else count_of(seat.score or 0, "rat", "rats"),
+    )
+
+
+SCREENS = GameScreens(templates=Path(__file__).parent / "templates", present=present, about=about, outfit=outfit)

@@ -1,0 +1,32 @@
+"""Ratslap's screens: those of any slap game, and the coach."""
+
+from pathlib import Path
+
+from companion.common.words import count_of
+from companion.games.ratslap import rules
+from companion.games.ratslap.state import Context, Ratslap
+from web.games import GameScreens, Names, slapping
+
+
+def present(game: Ratslap, context: Context) -> Names:
+    names = slapping.present(game, context)
+    names["at_time"] = context.time_is_up and rules.what_to_do_at_time(game)
+    if (verdict := names["verdict"]) and verdict.is_void and context.options.false_slap == "burn":
+        names["verdict"] = verdict._replace(detail="Each slapper who has cards burns one.")
+    if game.coach:
+        names["figures"] = names["notes"] = {seat.player: count_of(seat.cards, "card", "cards") for seat in game.seats}
+    offer = rules.offer(game, context)
+    taker = offer.named if offer and offer.named and context.roster[offer.named].present else None
+    return names | {
+        "take_pile": offer and taker and {"player": taker, "contest": offer.id},
+        # The slap that ended a game has had its say. One made since may reopen it.
+        "is_last_card_slapped": offer is not None,
+    }
+
+
+SCREENS = GameScreens(
+    templates=Path(__file__).parent / "templates",
+    present=present,
+    rematch=lambda game: {"coach": game.coach is not None},
+    shortcuts={"Teach Ratslap": {"coach": True}},
+)

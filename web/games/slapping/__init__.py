@@ -1,0 +1,105 @@
+"""Verdicts as every screen of a slap game shows them: phones, pads, the coach and the big screen."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from companion.common.roster import Player, Roster
+from companion.common.units import MS
+from companion.games.slapping.contests import Contests, RuledContest
+from companion.games.slapping.rules import open_to_no_match
+from companion.games.slapping.state import SlapGame
+from companion.games.spec import Context
+from companion.judging.call import gap_in_words
+from web.games import Names
+
+TEMPLATES = Path(__file__).parent / "templates"
+# Bars are drawn to at least this scale, so that a photo finish looks like one.
+LONGEST_BAR = 50 * MS
+NOBODYS_COLOUR = 0
+
+
+class Gap(NamedTuple):
+    name: str
+    colour: int
+    share: float
+    figure: str
+    head_start: str
+
+
+class ShownVerdict(NamedTuple):
+    id: int
+    headline: str
+    detail: str
+    summary: str
+    is_void: bool
+    # The colour of whoever is named, or None, and the rats to draw.
+    colour: int | None
+    rats: list[int]
+    named: Player | None
+    gaps: list[Gap]
+    later_waves: list[str]
+
+
+def present(game: SlapGame, context: Context[Any]) -> Names:
+    contests, roster = Contests(game, context), context.roster
+    recent = contests.recent()
+    doubted, firsts = open_to_no_match(game, context), contests.firsts()
+    return {
+        "verdict": _show(recent[0], roster) if recent else None,
+        "before": [_summary(ruled, roster) for ruled in recent[1:]],
+        "no_match": doubted and {"contest": doubted.id},
+        "next_wave": doubted and doubted.has_next_wave and {"contest": doubted.id, "next_wave": True},
+        "playing": [roster[seat.player] for seat in game.seats if not seat.away],
+        "figures": {seat.player: f"first {firsts[seat.player]}×" for seat in game.seats},
+        "notes": {},
+        "at_time": context.time_is_up and "Finish any pile on the table, then compare packs.",
+    }
+
+
+def _summary(ruled: RuledContest, roster: Roster) -> str:
+    return "A false slap" if ruled.is_void else ruled.calls[0].sentence(roster.namer(ruled.record.owners))
+
+
+def _show(ruled: RuledContest, roster: Roster) -> ShownVerdict:
+    call, name_of = ruled.calls[0], roster.namer(ruled.record.owners)
+    rats = [_colour(button, ruled, roster) for button in call.buttons]
+    later = [
+        f"Wave {number}, +{gap_in_words(wave.slaps[0].behind_ns)}: {later_call.sentence(name_of)}"
+        for number, (wave, later_call) in enumerate(zip(ruled.contest.waves, ruled.calls, strict=True), start=1)
+    ][1:]
+    shown = ShownVerdict(
+        id=ruled.id,
+        headline=call.headline(name_of),
+        detail=call.detail if call.named else f"{call.detail} Play on.",
+        summary=_summary(ruled, roster),
+        is_void=ruled.is_void,
+        colour=rats[0] if call.named else None,
+        rats=rats,
+        named=roster[ruled.named] if ruled.named else None,
+        gaps=_gaps(ruled, roster),
+        later_waves=later,
+    )
+    if ruled.is_void:
+        return shown._replace(headline="No match", detail="Nobody takes it. Play on.", colour=None, named=None)
+    return shown
+
+
+def _gaps(ruled: RuledContest, roster: Roster) -> list[Gap]:
+    wave, name_of = ruled.contest.waves[0], roster.namer(ruled.record.owners)
+    scale = max(LONGEST_BAR, wave.slaps[-1].behind_ns)
+    figures = ["level" if wave.dead_heat else "first", *(f"+{gap_in_words(slap.behind_ns)}" for slap in wave.slaps[1:])]
+    return [
+        Gap(
+            name_of(slap.button),
+            _colour(slap.button, ruled, roster),
+            slap.behind_ns / scale,
+            "?" if wave.untrusted else figure,
+            gap_in_words(slap.head_start_ns) if slap.head_start_ns else "",
+        )
+        for slap, figure in zip(wave.slaps, figures, strict=True)
+    ]
+
+
+def _colour(button: int, ruled: RuledContest, roster: Roster) -> int:
+    owner = ruled.record.owners.get(button)
+    return roster[owner].colour if owner else NOBODYS_COLOUR

@@ -1,0 +1,105 @@
+"""Works out what the screens that every game shares will show, so that their templates only lay it out."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from companion.common.cues import Moment
+from companion.common.roster import MAX_PRESENT, MIN_PLAYERS, Player, Roster
+from companion.common.units import MS
+from companion.games import GAMES
+from companion.judging.call import gap_in_words
+from companion.reports.scoreboard import GAMES_PLAYED, WINS, Score, all_figures, awards, ranked, scores
+from companion.table.history import History
+from companion.table.snapshot import Snapshot
+from web.games import GameScreens, Names
+
+HEAD_STARTS_MS = {"None": 0, "Small": 100, "Medium": 200, "Large": 400}
+
+
+class Frame(NamedTuple):
+    """What is the same on every screen."""
+
+    status: str
+    is_warning: bool
+    takes_slaps: bool
+    # What players slap here: "button", "key" or "pad".
+    trigger: str
+    # A verdict and a win have places of their own.
+    banner: Moment | None
+    can_start: bool
+    has_room: bool
+    # Before the first game, who should press a button next.
+    needs_button: Player | None
+
+
+def frame(snapshot: Snapshot, mode: str) -> Frame:
+    status, moment, present = snapshot.status, snapshot.present.moment, snapshot.roster.present
+    by_buttons = status.timed_by == "buttons"
+    timing = "Timed by the arcade buttons" if by_buttons else "Timed by keys and pads"
+    return Frame(
+        status=status.notices[0].headline if status.notices else timing,
+        is_warning=bool(status.notices),
+        takes_slaps=not (snapshot.in_progress and snapshot.in_progress.buttons),
+        trigger="pad" if mode == "pads" else "button" if by_buttons else "key",
+        banner=moment if moment and not moment.is_verdict and moment.sound != "win" else None,
+        can_start=len(present) >= MIN_PLAYERS,
+        has_room=len(present) < MAX_PRESENT,
+        needs_button=next((player for player in present if by_buttons and not player.button), None),
+    )
+
+
+def pads(roster: Roster) -> list[Player | None]:
+    """In order of key, with a gap where someone has left, so that no pad moves under a hand."""
+    owners = {player.key: player for player in roster.present}
+    return [owners.get(key) for key in sorted({player.key for player in roster})]
+
+
+class GameOnOffer(NamedTuple):
+    kind: str
+    title: str
+    about: Names
+    shortcuts: Mapping[str, Names]
+
+
+def games_on_offer(snapshot: Snapshot, screens: Mapping[str, GameScreens]) -> list[GameOnOffer]:
+    context = snapshot.history.context(None)
+    return [GameOnOffer(s.kind, s.title, screens[s.kind].about(context), screens[s.kind].shortcuts) for s in GAMES]
+
+
+class Leader(NamedTuple):
+    player: Player
+    wins: int
+    award: str
+
+
+def leaders(board: list[Score]) -> list[Leader]:
+    """Most wins first, each with the last award that they hold."""
+    titles = {player.id: award.title for award in awards(board) for player in award.players}
+    rows = [Leader(s.player, int(s.figures[WINS.name] or 0), titles.get(s.player.id, "")) for s in board]
+    return sorted(rows, key=lambda row: row.wins, reverse=True)
+
+
+def scoreboard(history: History) -> Names:
+    board = scores(history)
+    charts = []
+    for figure in all_figures():
+        if figure not in (WINS, GAMES_PLAYED) and (rows := ranked(board, figure)):
+            most = max(amount for _, amount in rows)
+            words = (lambda ms: gap_in_words(round(ms * MS))) if figure.is_a_time else "{:g}".format
+            charts.append((figure, [(player, amount / most, words(amount)) for player, amount in rows]))
+    games: list[dict[str, Any]] = [
+        {"id": last.start.id, "title": last.spec.title, "winners": history.roster.names(last.game.winners)}
+        | {"is_finished": last.game.phase == "over", "when": _when(last.start.date, last.seconds_into_game)}
+        for last in history.games()
+    ]
+    return {
+        "number": history.number,
+        "leaders": leaders(board),
+        "awards": awards(board),
+        "charts": charts,
+        "played": games,
+    }
+
+
+def _when(date: str | None, seconds: int | None) -> str:
+    return "" if date is None or seconds is None else f"{date} · {max(1, round(seconds / 60))} min"

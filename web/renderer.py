@@ -1,0 +1,73 @@
+"""Renders each snapshot once for each kind of screen, however many phones are watching."""
+
+import json
+import threading
+from typing import NamedTuple
+
+from companion.app import Box
+from companion.common.roster import MAX_PRESENT
+from companion.common.units import to_ms
+from companion.games import GAMES
+from companion.reports.scoreboard import scores
+from companion.table.snapshot import Snapshot
+from companion.table.table import Change
+from web.markup import Artist
+from web.presenters import leaders
+
+MODES = ("phone", "tv", "pads")
+
+
+class Rendered(NamedTuple):
+    version: int
+    html: str
+    event: bytes
+
+
+class Renderer:
+    def __init__(self, box: Box, artist: Artist) -> None:
+        self._box = box
+        self._artist = artist
+        self._latest: dict[str, Rendered] = {}
+        self._rendering = {mode: threading.Lock() for mode in MODES}
+        self._changed = threading.Condition()
+        box.table.listen(self._wake_streams)
+
+    def after(self, mode: str, seen_version: int, seconds: float) -> Rendered:
+        """The latest screen, once it is newer than `seen_version` or the time is up."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._box.table.snapshot.version != seen_version, seconds)
+        return self.latest(mode)
+
+    def latest(self, mode: str) -> Rendered:
+        with self._rendering[mode]:
+            snapshot, rendered = self._box.table.snapshot, self._latest.get(mode)
+            if rendered is None or rendered.version != snapshot.version:
+                rendered = self._latest[mode] = self._render(snapshot, mode)
+            return rendered
+
+    def _wake_streams(self, _: Change) -> None:
+        with self._changed:
+            self._changed.notify_all()
+
+    def _render(self, snapshot: Snapshot, mode: str) -> Rendered:
+        shows_evening = mode == "tv" and snapshot.game is not None and not snapshot.in_progress
+        best = leaders(scores(snapshot.history))[:MAX_PRESENT] if shows_evening else []
+        template = self._artist.templates.select_template(_templates_for(snapshot))
+        html = self._artist.draw(template, snapshot, mode, self._box.clock(), leaders=best)
+        sound = snapshot.options.model_dump(include={"loudspeaker", "volume", "muted", "tempo"})
+        cue, moment = snapshot.present.cue, snapshot.present.moment
+        update = {
+            "html": html,
+            "cue": cue and cue.as_json(),
+            "moment": moment and moment.as_json(),
+            "deadline_ms": snapshot.deadline and to_ms(snapshot.deadline.at),
+            "sound": sound | {"box_has_speaker": snapshot.status.has_speaker},
+        }
+        return Rendered(snapshot.version, html, f"event: screen\ndata: {json.dumps(update)}\n\n".encode())
+
+
+def _templates_for(snapshot: Snapshot) -> list[str]:
+    """In order of preference."""
+    if (game := snapshot.game) is None:
+        return ["lobby.html"]
+    return [f"{game.kind}/{game.phase}.html", "over.html"] if game.kind in GAMES else ["not_installed.html"]
