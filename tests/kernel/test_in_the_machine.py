@@ -35,6 +35,10 @@ def test_the_installer_and_the_service(tmp_path):
     assert run_guest_tests("service", flags=["--systemd"], out=tmp_path, minutes=65) == 0
 
 
+def test_the_exact_clock_does_not_leap_while_the_host_works(disk):
+    assert run_guest_tests("clock", flags=["--exact"], disk=disk) == 0
+
+
 def test_buttons_and_lamps():
     assert run_guest_tests("buttons", flags=["--exact"]) == 0
 
