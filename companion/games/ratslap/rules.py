@@ -90,7 +90,7 @@ def at_time_up(game: Ratslap, context: Context) -> Outcome[Ratslap] | Moment:
 
 def what_to_do_at_time(game: Ratslap) -> str:
     if game.coach is None:
-        return "Finish any pile on the table, then compare packs."
+        return slapping.AT_TIME
     return "Finish this pile, then compare packs." if game.coach.pile else "The biggest pack wins."
 
 

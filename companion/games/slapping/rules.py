@@ -16,6 +16,7 @@ from companion.games.spec import Context, Label, Outcome, in_seat_order, verdict
 GameT = TypeVar("GameT", bound=SlapGame)
 
 GAME_IS_OVER = "This game is over. Undo, or start another."
+AT_TIME = "Finish any pile on the table, then compare packs."
 LABELS = {"no_match": "No match", "next_wave": "No match, next wave", "finish": "End of the game"}
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from companion.common.roster import Player, Roster
 from companion.common.units import MS
 from companion.games.slapping.contests import Contests, RuledContest
-from companion.games.slapping.rules import open_to_no_match
+from companion.games.slapping.rules import AT_TIME, open_to_no_match
 from companion.games.slapping.state import SlapGame
 from companion.games.spec import Context
 from companion.judging.call import gap_in_words
@@ -52,7 +52,7 @@ def present(game: SlapGame, context: Context[Any]) -> Names:
         "playing": [roster[seat.player] for seat in game.seats if not seat.away],
         "figures": {seat.player: f"first {firsts[seat.player]}×" for seat in game.seats},
         "notes": {},
-        "at_time": context.time_is_up and "Finish any pile on the table, then compare packs.",
+        "at_time": context.time_is_up and AT_TIME,
     }
 
 
