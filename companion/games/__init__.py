@@ -4,6 +4,6 @@ from importlib import import_module
 
 from companion.games.catalogue import Catalogue
 
-INSTALLED = ("ratslap", "rat_hiders")
+INSTALLED = ("ratslap", "rat_hiders", "any_slap")
 
 GAMES = Catalogue(import_module(f"{__name__}.{kind}").SPEC for kind in INSTALLED)

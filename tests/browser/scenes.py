@@ -29,6 +29,7 @@ def scenes(party, count, names=NAMES):
     yield "lobby", None
     yield from _ratslap(party, count)
     yield from _coach(party, count)
+    yield from _last_loses(party, count)
     yield from _rounds(party, count)
     yield from _final(party, count)
     for sheet in SHEETS:
@@ -61,10 +62,22 @@ def _coach(party, count):
     party.do("start_game", game="ratslap", coach=True)
     for cheese in (0, 0, 4, 0):
         party.do("play_card", cheese=cheese)
-    party.slap({count: 0, 1: 52} | {n: 900 for n in range(3, min(count, 4))})
+    party.slap({count: 0, 1: 52} | dict.fromkeys(range(3, min(count, 4)), 900))
     yield "coach", None
     party.do("finish", winners=list(range(1, count + 1)))
     yield "shared-win", None
+
+
+def _last_loses(party, count):
+    party.do("start_game", game="any_slap", lamp="last")
+    yield "last-loses", None
+    party.slap({1: 0}, then=3000)
+    yield "too-slow", None
+    party.slap({n: 30 * n for n in range(1, count + 1)}, then=3000)
+    yield "last", None
+    yield "who-won", "any_slap/finish"
+    party.do("finish", winners=[1])
+    yield "last-loses-over", None
 
 
 def _rounds(party, count):

@@ -36,6 +36,7 @@ def test_it_adds_up_both_games(evening):
         "rats_flipped": [0, 0, 1],
         "accusations": [0, 0, 2],
         "cheater_dances": [1, 0, 0],
+        "lasts": [0, 0, 0],
     }
     awards = {award["title"]: award["players"] for award in evening.evening["awards"]}
     assert (awards["Big Cheese"], awards["Born Optimist"]) == ([BEN], [BEN, CAT])

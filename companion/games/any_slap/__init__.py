@@ -1,0 +1,57 @@
+"""Any slap game: verdicts and a winner for Snap, Slapjack and the rest, with no rules of its own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from companion.common.commands import StartGame
+from companion.common.cues import Moment
+from companion.common.errors import Refusal
+from companion.common.words import times
+from companion.games.any_slap.state import AnySlap, Lamp
+from companion.games.slapping import report, rules
+from companion.games.slapping.contests import Contests
+from companion.games.slapping.rules import Finish, NoMatch
+from companion.games.slapping.state import Seat
+from companion.games.spec import Context, Figure, GameSpec, Outcome
+
+LASTS = Figure("lasts", "Last to slap", award=("Sleepy Paws", lambda n: f"was last {times(n)}"))
+
+
+class Setup(StartGame):
+    lamp: Lamp = "first"
+
+
+def start(setup: Setup, context: Context[Any]) -> AnySlap:
+    return AnySlap(kind="any_slap", seats=tuple(Seat(player.id) for player in context.roster.present), lamp=setup.lamp)
+
+
+def play(game: AnySlap, move: NoMatch | Finish, context: Context[Any]) -> Outcome[AnySlap]:
+    if game.phase == "over":
+        raise Refusal(rules.GAME_IS_OVER)
+    return rules.no_match(game, move, context) if isinstance(move, NoMatch) else rules.finish(game, move, context)
+
+
+def marks(game: AnySlap, context: Context[Any]) -> Iterator[tuple[int, Figure, float]]:
+    yield from report.marks(game, context)
+    if game.lamp == "last":
+        contests = Contests(game, context).all()
+        yield from ((ruled.named, LASTS, 1) for ruled in contests if ruled.named and not ruled.is_void)
+
+
+SPEC = GameSpec[AnySlap](
+    kind="any_slap",
+    title="Any slap game",
+    state=AnySlap,
+    setup=Setup,
+    moves=(NoMatch, Finish),
+    labels=rules.LABELS,
+    start=start,
+    play=play,
+    reseat=rules.reseat,
+    at_time_up=lambda _game, _context: Moment("Time!", "time", detail=rules.AT_TIME),
+    describe=lambda game, context: report.describe(game, context) | {"lamp": game.lamp},
+    figures=(*report.FIGURES, LASTS),
+    marks=marks,
+    slaps=report.SLAPS,
+    table_button=rules.table_button,
+)
