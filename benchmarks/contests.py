@@ -1,6 +1,6 @@
 """Runs in the guest: bouncing two-player contests against one way of reading buttons, with twelve phones tapping.
 
-usage: python -m benchmarks.contests WAY COUNT. It leaves a record of each contest in $OUT/WAY.json.
+usage: python -m benchmarks.contests WAY COUNT SEED CLOCK. It leaves a record of each contest in $OUT/result.json.
 """
 
 import json
@@ -10,20 +10,21 @@ import signal
 import sys
 import time
 from contextlib import closing
-from itertools import count, cycle, islice, pairwise, permutations
+from itertools import count, cycle, islice, permutations
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from benchmarks.rig import PHONES, drain, listening_phones, megabytes, scratch
 from benchmarks.usual_ways import CALLBACKS
-from companion.judging.thresholds import Thresholds, ns
 from tests.kernel.guest import board
 from tests.server import COMMAND, Client, Server
 
 PRODUCT = "Rat Referee"
 GAPS_MS = (0.1, 0.5, 1, 2, 5)
 BOUNCE_MS = 5
+FLIGHT_CHANCE, FLIGHT_MS = 0.05, (2, 10)
+CROSSTALK_CHANCE = 0.5
 PERIOD_SECONDS = 0.16
 EACH_PHONE_TAPS_EVERY = 3.0
 
@@ -41,25 +42,34 @@ def phones_tapping(server: Client) -> None:
             line.getresponse().read()
 
 
-def was_paused(edges: list[tuple[float, int, bool]], times: list[int]) -> bool:
-    """Whether the host stopped the finger in mid-bounce, for so long that its first contact could pass for noise."""
-    closing_bounce = [at for (due_ms, _, _), at in zip(edges, times, strict=True) if due_ms - edges[0][0] <= BOUNCE_MS]
-    return any(later - earlier >= ns(Thresholds().noise_ms) for earlier, later in pairwise(closing_bounce))
+def two_presses(first: int, second: int, gap: float, random: Random, is_exact: bool) -> tuple[list[Any], int]:
+    """The edges of one contest, and how many of the second button's are a spike that comes before its press."""
+    edges = []
+    for button, start in ((first, 0), (second, gap)):
+        if random.random() < FLIGHT_CHANCE:
+            edges += board.press_with_a_flight(button, start, random, random.uniform(*FLIGHT_MS))
+        else:
+            edges += board.bouncing_press(button, start, random, BOUNCE_MS)
+    if gap < 2 or random.random() >= CROSSTALK_CHANCE:
+        return edges, 0
+    # In real time the finger is too slow for a spike, and one ahead of the leader would be a true first touch.
+    is_ahead = is_exact and random.random() < 0.5
+    return edges + board.spike(second, random.uniform(-4, -1) if is_ahead else random.uniform(0.2, 1)), 2
 
 
-def slap(number: int) -> list[Trial]:
-    random, trials, pairs = Random(1), [], list(permutations(range(1, 11), 2))
+def slap(number: int, seed: int, is_exact: bool) -> list[Trial]:
+    random, trials, pairs = Random(seed), [], list(permutations(range(1, 11), 2))
     with board.fingers() as play:
         for index, gap in enumerate(islice(cycle(GAPS_MS), number)):
             # Neighbouring contests share no button, so a verdict can only belong to one of them.
             recent = {button for trial in trials[-2:] for button in trial["buttons"]}
             first, second = random.choice([pair for pair in pairs if not recent & set(pair)])
             began = time.monotonic()
-            presses = {n: board.bouncing_press(n, start, random, BOUNCE_MS) for n, start in ((first, 0), (second, gap))}
-            touched = play(presses[first] + presses[second])
-            at = touched[first][0]
-            trial = {"buttons": [first, second], "gap": gap, "true_gap": (touched[second][0] - at) / 1e6, "at": at}
-            trials.append(trial | {"paused": any(was_paused(presses[n], touched[n]) for n in presses)})
+            edges, spike_edges = two_presses(first, second, gap, random, is_exact)
+            touched = play([(at - min(edges)[0], *rest) for at, *rest in edges])
+            at, true_gap = touched[first][0], (touched[second][spike_edges] - touched[first][0]) / 1e6
+            trial = {"buttons": [first, second], "gap": gap, "true_gap": true_gap, "at": at}
+            trials.append(trial | {"crosstalk": bool(spike_edges), "edges": {n: touched[n] for n in (first, second)}})
             time.sleep(max(0.11, began + PERIOD_SECONDS - time.monotonic()))
             if index % 100 == 0:
                 print(f"contest {index} of {number}", flush=True)
@@ -68,12 +78,15 @@ def slap(number: int) -> list[Trial]:
 
 def note_verdicts(trials: list[Trial], contests: list[dict[str, Any]]) -> None:
     for trial in trials:
-        if contests and {press["button"] for press in contests[0]["presses"]} <= set(trial["buttons"]):
-            contest = contests.pop(0)
-            gaps = {press["button"]: press["behind_ms"] for press in contest["presses"]}
+        # A pair that was judged as two contests is held to the first.
+        found = []
+        while contests and {press["button"] for press in contests[0]["presses"]} & set(trial["buttons"]):
+            found.append(contests.pop(0))
+        for contest in found[:1]:
+            gaps = {press["button"]: press["behind_ms"] for press in reversed(contest["presses"])}
             first, second = trial["buttons"]
             trial |= {"named": contest["first"], "untrusted": contest.get("untrusted")}
-            trial["measured_gap"] = gaps[second] - gaps[first] if len(gaps) == 2 else None
+            trial["measured_gap"] = gaps[second] - gaps[first] if {first, second} <= gaps.keys() else None
     lamps = [(at, pin) for at, pin, level in board.recorded_outputs() if level]
     for trial in trials:
         pins = {board.LAMP_PINS[button] for button in trial["buttons"]}
@@ -92,7 +105,7 @@ def note_callbacks(trials: list[Trial], calls: list[list[int]]) -> None:
             trial["measured_gap"] = (times[second] - times[first]) / 1e6 if len(times) == 2 else None
 
 
-def run(way: str, number: int) -> dict[str, Any]:
+def run(way: str, number: int, seed: int, is_exact: bool) -> dict[str, Any]:
     board.pose_as_a_pi()
     board.record_outputs()
     with scratch() as folder:
@@ -104,7 +117,7 @@ def run(way: str, number: int) -> dict[str, Any]:
             server.plays("ratslap", 10)
             (phones := multiprocessing.Process(target=phones_tapping, args=(server,), daemon=True)).start()
             time.sleep(3)
-            trials = slap(number)
+            trials = slap(number, seed, is_exact)
             time.sleep(2)
             assert phones.is_alive()
             phones.kill()
@@ -118,4 +131,5 @@ def run(way: str, number: int) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    (Path(os.environ["OUT"]) / f"{sys.argv[1]}.json").write_text(json.dumps(run(sys.argv[1], int(sys.argv[2]))))
+    result = run(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), is_exact=sys.argv[4] == "exact")
+    (Path(os.environ["OUT"]) / "result.json").write_text(json.dumps(result))

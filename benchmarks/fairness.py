@@ -1,10 +1,9 @@
 """Wrong verdicts, margin error and press to lamp on the real kernel, beside the usual ways to read a button."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from benchmarks.contests import GAPS_MS, PRODUCT, Trial
@@ -18,16 +17,20 @@ DEAD_HEAT_MS = 1
 # A true gap this near the threshold may fairly be called either way.
 ERROR_ALLOWED_MS = 0.02
 # In real time, the emulated write that presses a button takes about this long.
-MARGINAL_MS = 0.1
+NEAR_THE_LIMIT_MS = 0.1
 DEBOUNCED = "Button(bounce_time=0.01)"
+RUNS = 3
+# The most that press to lamp may be, as a share of the debounced callback's delay, by percentile.
+LAMP_TARGETS = {50: 0.5, 99: 0.8}
 
 
-def run_in_guest(out: Path, is_exact: bool, way: str, count: int) -> dict[str, Any]:
-    flags = ["--exact"] if is_exact else []
-    with boot("-m", "benchmarks.contests", way, count, flags=flags, out=out, minutes=120) as guest:
-        for line in guest.stdout:
-            progress(f"{way}: {line.rstrip()}")
-    return json.loads((out / f"{way}.json").read_text())
+def run_in_guest(way: str, count: int, seed: int, clock: str) -> dict[str, Any]:
+    flags = ["--exact"] if clock == "exact" else []
+    with scratch() as out:
+        with boot("-m", "benchmarks.contests", way, count, seed, clock, flags=flags, out=out, minutes=120) as guest:
+            for line in guest.stdout:
+                progress(f"{way}: {line.rstrip()}")
+        return json.loads((out / "result.json").read_text())
 
 
 def is_missed(trial: Trial) -> bool:
@@ -35,7 +38,7 @@ def is_missed(trial: Trial) -> bool:
 
 
 def names_the_loser(trial: Trial) -> bool:
-    return trial.get("named") == trial["buttons"][1]
+    return trial.get("named") == trial["buttons"][1] and not trial["untrusted"]
 
 
 def is_wrong(trial: Trial, way: str) -> bool:
@@ -61,32 +64,41 @@ def tally(trials: list[Trial], way: str) -> str:
 
 
 def measure(contests: int, *, is_exact: bool) -> Iterator[Row]:
-    counts = {PRODUCT: contests} | dict.fromkeys(WAYS, contests // 8) if is_exact else {PRODUCT: contests // 4}
-    counts.setdefault(DEBOUNCED, contests // 8)
+    if not is_exact:
+        counts = {PRODUCT: contests, DEBOUNCED: contests // 8}
+        yield from _real_time_rows({way: run_in_guest(way, n, 1, "real")["trials"] for way, n in counts.items()})
+        return
+    each = -(-contests // RUNS)
+    jobs = [(way, count, seed) for seed in range(RUNS) for way, count in ((PRODUCT, each), (DEBOUNCED, each // 2))]
+    jobs += [(way, contests // 8, 0) for way in WAYS if way != DEBOUNCED]
+    runs: dict[str, list[dict[str, Any]]] = defaultdict(list)
     # An instruction-counted clock does not care what else the host is doing.
-    with scratch() as out, ThreadPoolExecutor(2 if is_exact else 1) as guests:
-        results = dict(
-            zip(counts, guests.map(partial(run_in_guest, out, is_exact), counts, counts.values()), strict=True)
-        )
-    trials = {way: result["trials"] for way, result in results.items()}
-    yield from _exact_rows(trials, results[PRODUCT]["megabytes"]) if is_exact else _real_time_rows(trials)
+    with ThreadPoolExecutor(2) as guests:
+        for (way, *_), result in zip(jobs, guests.map(lambda job: run_in_guest(*job, "exact"), jobs), strict=True):
+            runs[way].append(result)
+    yield from _exact_rows({way: [trial for run in runs[way] for trial in run["trials"]] for way in runs})
+    for number, (ours, theirs) in enumerate(zip(runs[PRODUCT], runs[DEBOUNCED], strict=True), start=1):
+        yield _lamp_row(number, delays(ours["trials"]), delays(theirs["trials"]))
+    megabytes = max(run["megabytes"] for run in runs[PRODUCT])
+    yield Row("memory after such a run, with GPIO", f"{megabytes:.0f} MB", "", "70 MB", megabytes <= 70)
 
 
-def _exact_rows(trials: dict[str, list[Trial]], megabytes: float) -> Iterator[Row]:
+def _lamp_row(run: int, lamp: list[float], callback: list[float]) -> Row:
+    ratios = {share: percentile(lamp, share) / percentile(callback, share) for share in LAMP_TARGETS}
+    target = ", ".join(f"p{share} {most}× ({ratios[share]:.2f}×)" for share, most in LAMP_TARGETS.items())
+    is_met = all(ratios[share] <= most for share, most in LAMP_TARGETS.items())
+    return Row(f"press to lamp, run {run}", spread(lamp), f"`{DEBOUNCED}` callback: {spread(callback)}", target, is_met)
+
+
+def _exact_rows(trials: dict[str, list[Trial]]) -> Iterator[Row]:
     ours = trials[PRODUCT]
     unsure = sum(bool(trial.get("untrusted")) for trial in ours)
     is_fair = not any(is_wrong(t, PRODUCT) or is_missed(t) for t in ours) and margin_error(ours) <= ERROR_ALLOWED_MS
     baselines = "<br>".join(f"`{way}`: {tally(trials[way], way)}" for way in WAYS)
-    summary = f"{tally(ours, PRODUCT)}; {unsure} marked untrusted"
+    summary = f"{tally(ours, PRODUCT)}; {unsure} withheld"
     yield Row(
-        "bouncing contests, exact clock", summary, baselines, "none wrong or missed, 0.02 ms", is_fair and not unsure
+        "contests on the exact clock", summary, baselines, "none wrong or missed, 0.02 ms", is_fair and not unsure
     )
-    lamp, callback = delays(ours), delays(trials[DEBOUNCED])
-    is_sooner = all(percentile(lamp, share) < percentile(callback, share) for share in (50, 99))
-    yield Row(
-        "press to lamp, in that run", spread(lamp), f"`{DEBOUNCED}` callback: {spread(callback)}", "sooner", is_sooner
-    )
-    yield Row("memory after that run, with GPIO", f"{megabytes:.0f} MB", "", "70 MB", megabytes <= 70)
     rates = {
         way: [
             100 * sum(is_wrong(t, way) or is_missed(t) for t in runs if t["gap"] == gap) * len(GAPS_MS) / len(runs)
@@ -98,21 +110,25 @@ def _exact_rows(trials: dict[str, list[Trial]], megabytes: float) -> Iterator[Ro
 
 
 def _real_time_rows(trials: dict[str, list[Trial]]) -> Iterator[Row]:
-    ours = trials[PRODUCT]
+    ours, theirs = trials[PRODUCT], trials[DEBOUNCED]
+    wrong = sum(map(names_the_loser, ours))
     yield Row(
-        "bouncing contests, two CPUs in real time",
-        tally(ours, PRODUCT),
-        f"`{DEBOUNCED}`: {tally(trials[DEBOUNCED], DEBOUNCED)}",
+        "two CPUs in real time: confident verdicts for the later button",
+        f"{wrong} of {len(ours):,}",
+        f"`{DEBOUNCED}`: {sum(map(names_the_loser, theirs))} of {len(theirs):,}",
+        "none",
+        not wrong,
     )
-    flagged, confident = ([t for t in ours if bool(t.get("untrusted")) == wanted] for wanted in (True, False))
-    groups = {
-        "marked untrusted": flagged,
-        "announced, the host having paused the finger in mid-bounce": [t for t in confident if t["paused"]],
-        "announced, with no such pause": [t for t in confident if not t["paused"]],
+    confident = [trial for trial in ours if not trial.get("untrusted") and not is_missed(trial)]
+    misjudged = [trial for trial in confident if is_wrong(trial, PRODUCT) and not names_the_loser(trial)]
+    near = [trial for trial in misjudged if abs(trial["true_gap"] - DEAD_HEAT_MS) < NEAR_THE_LIMIT_MS]
+    ties = [trial for trial in misjudged if trial not in near and trial["named"] is None]
+    counts = {
+        "withheld as untrusted": sum(bool(trial.get("untrusted")) for trial in ours),
+        f"a dead heat misjudged within {NEAR_THE_LIMIT_MS} ms of its limit": len(near),
+        "called a dead heat, after a spike that the finger made too long": sum(t["crosstalk"] for t in ties),
+        "called a dead heat otherwise": sum(not trial["crosstalk"] for trial in ties),
+        "a true dead heat given to the earlier button": len(misjudged) - len(near) - len(ties),
+        "a press missed": sum(map(is_missed, ours)),
     }
-    for what, group in groups.items():
-        wrong = [trial for trial in group if is_wrong(trial, PRODUCT)]
-        losers = sum(map(names_the_loser, wrong))
-        marginal = sum(abs(t["true_gap"] - DEAD_HEAT_MS) < MARGINAL_MS and not names_the_loser(t) for t in wrong)
-        kinds = f"{losers} named the later button, {marginal} were within {MARGINAL_MS} ms of the dead heat's limit"
-        yield Row(f"of those, {what}", f"{len(group)}, with {len(wrong)} wrong: {kinds}")
+    yield from (Row(f"in that run, {what}", str(count)) for what, count in counts.items())

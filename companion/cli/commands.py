@@ -66,7 +66,7 @@ def _config() -> Config:
 @click.option("--no-browser", is_flag=True, help="Do not open the page on this computer.")
 @click.version_option(package_name="rat-referee")
 def main(host: str, port: int, no_browser: bool) -> None:
-    """Referee Ratslap and Rat Hiders. With no command, serve the page and read the buttons."""
+    """Referee card games. With no command, serve the page and read the buttons."""
     if click.get_current_context().invoked_subcommand is None:
         from companion.cli.serve import serve
 

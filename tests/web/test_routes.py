@@ -120,3 +120,40 @@ def test_a_connecting_phone_wakes_the_buttons_of_a_restored_game(party, code):
         next(stream.iter_encoded())
     party.slap({2: 0})
     assert party.seat(2)["accusations"] == 1
+
+
+def test_the_offer_lapses_with_the_next_card_and_no_match_goes_with_the_pile(phone, party):
+    party.plays("ratslap", 2, coach=True).do("play_card", cheese=0)
+    party.slap({2: 0})
+    party.do("play_card", cheese=0)
+    assert 'id="offer-' not in phone.get("/").text
+    assert "no_match" in phone.get("/").text
+    party.do("take_pile", 2)
+    assert "no_match" not in phone.get("/").text
+
+
+def test_a_slap_on_the_last_card_is_offered_the_pile(phone, party):
+    party.plays("ratslap", 2, coach=True, time_limit=1).do("play_card", cheese=1)
+    party.wait(60_000)
+    party.do("play_card", cheese=0)
+    party.slap({2: 0})
+    assert party.game["phase"] == "over"
+    assert 'id="offer-' in phone.get("/").text
+    assert "Ben first" in phone.get("/tv").text
+
+
+def test_the_pads_page_leads_back_before_a_game_and_after_one(phone, party):
+    assert "Hide pads" in phone.get("/pads").text
+    party.plays("ratslap", 2).do("finish", winners=[1])
+    assert "Hide pads" in phone.get("/pads").text
+
+
+def test_a_script_can_send_presses_and_the_tables_button(phone, party):
+    party.plays("ratslap", 4)
+    presses = [{"button": 2, "at_ms": 1000.0}, {"button": 4, "at_ms": 1037.2}]
+    assert phone.post("/api/keys", json={"device": "any", "presses": presses, "until_ms": 1200}).json == {
+        "again": False
+    }
+    assert party.contest["named"] == 2
+    phone.post("/api/keys", json={"device": "any", "presses": [{"button": "table", "at_ms": 1900}], "until_ms": 2000})
+    assert party.contest["void"]

@@ -9,11 +9,13 @@ from pathlib import Path
 
 from companion.common.units import MS, SECOND
 from companion.config import Config
+from companion.judging.edges import TABLE_BUTTON
 
 SIM = Path("/run/gpio-sim")
 TRACING = Path("/sys/kernel/tracing")
 CHIP_IS_LIVE = Path("/sys/kernel/config/gpio-sim/pi/live")
 BUTTON_PINS, LAMP_PINS, BUZZER_PIN = Config().button_pins, Config().lamp_pins, Config().buzzer.pin
+INPUT_PINS = BUTTON_PINS | {TABLE_BUTTON: Config().table_button_pin}
 AS_A_PI = {"RPI_LGPIO_REVISION": "d04170"}
 
 
@@ -45,10 +47,22 @@ def bouncing_press(button, at_ms, random, bounce_ms=5, held_ms=40):
     return edges
 
 
+def press_with_a_flight(button, at_ms, random, flight_ms):
+    """A first touch, then that long in the air, then an ordinary press."""
+    touch_ms = random.uniform(0.4, 0.6)
+    touch = [(at_ms, button, True), (at_ms + touch_ms, button, False)]
+    return touch + bouncing_press(button, at_ms + touch_ms + flight_ms, random, bounce_ms=2)
+
+
+def spike(button, at_ms):
+    """Crosstalk: as short a closing as the finger can make."""
+    return [(at_ms, button, True), (at_ms + 0.001, button, False)]
+
+
 @contextmanager
 def fingers():
     """Gives a function that plays edges on the wires, and returns the times of each button's edges."""
-    wires = {button: os.open(SIM / f"sim_gpio{pin}/pull", os.O_WRONLY) for button, pin in BUTTON_PINS.items()}
+    wires = {button: os.open(SIM / f"sim_gpio{pin}/pull", os.O_WRONLY) for button, pin in INPUT_PINS.items()}
 
     def play(edges):
         touched, ordered = {button: [] for _, button, _ in edges}, sorted(edges)

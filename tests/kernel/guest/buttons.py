@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from random import Random
@@ -10,6 +11,7 @@ import gpiod
 import pytest
 
 from companion.common.errors import SetupError
+from companion.judging.edges import TABLE_BUTTON
 from hardware.chip import find_chip
 from tests.kernel.guest import board
 from tests.kernel.guest.board import BUZZER_PIN, LAMP_PINS, bouncing_press, eventually, fingers, is_high
@@ -63,6 +65,23 @@ class TestPlay:
         assert contest["presses"][1]["behind_ms"] == pytest.approx(true_gap, abs=0.1)
         assert self.raised() == {LAMP_PINS[first], BUZZER_PIN}
         assert [n for n, pin in LAMP_PINS.items() if is_high(pin)] == [first]
+
+    def test_a_real_match_after_a_false_slap_takes_the_lamp_and_every_screen_agrees(self, box):
+        edges = bouncing_press(2, 0, Random(1)) + board.press_with_a_flight(3, 1050, Random(2), flight_ms=8)
+        edges += board.spike(1, 1048) + bouncing_press(1, 1054, Random(3)) + bouncing_press(2, 1200, Random(4))
+        contest, _ = self.slap(box, edges, presses=3)
+        assert [press["button"] for press in contest["presses"]] == [3, 1, 2]
+        assert contest["named"] == 3
+        assert [n for n, pin in LAMP_PINS.items() if is_high(pin)] == [3]
+        winner = box.state["players"][2]["name"]
+        for path in ("/", "/pads", "/tv"):
+            assert re.search(rf"{winner}(</bdi></p>\s*<p class=.margin.>| )first by", box.fetch(path)[1].decode())
+
+    def test_the_tables_button_moves_on_to_the_next_wave(self, box):
+        edges = bouncing_press(1, 0, Random(1)) + bouncing_press(2, 800, Random(2))
+        self.slap(box, edges + bouncing_press(TABLE_BUTTON, 1500, Random(3)), presses=1)
+        assert box.until(lambda state: len(state["game"]["contests"]) == 2)["game"]["contests"][0]["named"] == 2
+        assert [n for n, pin in LAMP_PINS.items() if is_high(pin)] == [2]
 
     def test_a_dead_heat_lights_both(self, box):
         contest, _ = self.slap(box, bouncing_press(3, 0, Random(1)) + bouncing_press(1, 0.4, Random(2)))
@@ -125,8 +144,8 @@ def test_a_busy_button_pin_names_its_holder(tmp_path):
         assert 'GPIO6 (button 3) is held by "doorbell"' in complaint(run("--data", tmp_path, "--port", 0))
 
 
-def test_a_busy_lamp_pin_never_stops_the_judge(tmp_path):
-    with holding(LAMP_PINS[1]), Server(tmp_path) as box, fingers() as play:
+def test_a_busy_lamp_pin_or_a_busy_gpio13_never_stops_the_judge(tmp_path):
+    with holding(LAMP_PINS[1]), holding(13), Server(tmp_path) as box, fingers() as play:
         assert 'held by "doorbell"' in box.plays("ratslap")["notices"][0]
         play(bouncing_press(1, 0, Random(1)))
         assert box.until(lambda state: state["game"]["contests"])["game"]["contests"][0]["first"] == 1

@@ -1,21 +1,23 @@
-"""Verdicts as every screen of a slap game shows them: phones, pads, the coach and the big screen."""
+"""Verdicts as every screen of a slap game shows them: phones, pads and the big screen."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from companion.common.roster import Player, Roster
 from companion.common.units import MS
+from companion.common.words import join_words
 from companion.games.slapping.contests import Contests, RuledContest
 from companion.games.slapping.rules import AT_TIME, open_to_no_match
 from companion.games.slapping.state import SlapGame
 from companion.games.spec import Context
-from companion.judging.call import gap_in_words
+from companion.judging.call import NameOf, gap_in_words
 from web.games import Names
 
 TEMPLATES = Path(__file__).parent / "templates"
 # Bars are drawn to at least this scale, so that a photo finish looks like one.
 LONGEST_BAR = 50 * MS
 NOBODYS_COLOUR = 0
+MOST_NAMED = 2
 
 
 class Gap(NamedTuple):
@@ -63,14 +65,14 @@ def _summary(ruled: RuledContest, roster: Roster) -> str:
 def _show(ruled: RuledContest, roster: Roster) -> ShownVerdict:
     call, name_of = ruled.calls[0], roster.namer(ruled.record.owners)
     rats = [_colour(button, ruled, roster) for button in call.buttons]
-    later = [
-        f"Wave {number}, +{gap_in_words(wave.slaps[0].behind_ns)}: {later_call.sentence(name_of)}"
-        for number, (wave, later_call) in enumerate(zip(ruled.contest.waves, ruled.calls, strict=True), start=1)
-    ][1:]
+    later = [_later_wave(index, ruled, name_of) for index in range(1, len(ruled.calls))]
+    missing = [name_of(button) for button in call.buttons if button not in ruled.contest.waves[0].buttons]
+    # Those who slapped are named in the list of gaps. A few who did not are named here.
+    who = f"{join_words(missing)}. " if 0 < len(missing) <= MOST_NAMED else ""
     shown = ShownVerdict(
         id=ruled.id,
         headline=call.headline(name_of),
-        detail=call.detail if call.named else f"{call.detail} Play on.",
+        detail=call.detail if call.named else f"{who}{call.detail} Play on.",
         summary=_summary(ruled, roster),
         is_void=ruled.is_void,
         colour=rats[0] if call.named else None,
@@ -82,6 +84,13 @@ def _show(ruled: RuledContest, roster: Roster) -> ShownVerdict:
     if ruled.is_void:
         return shown._replace(headline="No match", detail="Nobody takes it. Play on.", colour=None, named=None)
     return shown
+
+
+def _later_wave(index: int, ruled: RuledContest, name_of: NameOf) -> str:
+    wave, call = ruled.contest.waves[index], ruled.calls[index]
+    others = [name_of(button) for button in wave.buttons if button not in call.buttons]
+    also = f" ({join_words(others)} too)" if others else ""
+    return f"Wave {index + 1}, +{gap_in_words(wave.slaps[0].behind_ns)}: {call.sentence(name_of)}{also}"
 
 
 def _gaps(ruled: RuledContest, roster: Roster) -> list[Gap]:
