@@ -44,7 +44,7 @@ def events() -> Response:
 
 
 if __name__ == "__main__":
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.00025)
     listener = socket.create_server(("127.0.0.1", 0))
     server = create_server(app, sockets=[listener], threads=64, asyncore_use_poll=True, channel_request_lookahead=1)
     print(f"http://127.0.0.1:{listener.getsockname()[1]}/join/NONE", flush=True)

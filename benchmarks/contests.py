@@ -17,13 +17,14 @@ from typing import Any
 
 from benchmarks.rig import PHONES, drain, listening_phones, megabytes, scratch
 from benchmarks.usual_ways import CALLBACKS
+from companion.judging.touch import REAL_TOUCH
 from tests.kernel.guest import board
 from tests.server import COMMAND, Client, Server
 
 PRODUCT = "Rat Referee"
 GAPS_MS = (0.1, 0.5, 1, 2, 5)
 BOUNCE_MS = 5
-FLIGHT_CHANCE, FLIGHT_MS = 0.05, (2, 10)
+FLIGHT_CHANCE, FLIGHT_MS = 0.02, (2, 10)
 CROSSTALK_CHANCE = 0.5
 PERIOD_SECONDS = 0.16
 EACH_PHONE_TAPS_EVERY = 3.0
@@ -67,9 +68,12 @@ def slap(number: int, seed: int, is_exact: bool) -> list[Trial]:
             began = time.monotonic()
             edges, spike_edges = two_presses(first, second, gap, random, is_exact)
             touched = play([(at - min(edges)[0], *rest) for at, *rest in edges])
-            at, true_gap = touched[first][0], (touched[second][spike_edges] - touched[first][0]) / 1e6
-            trial = {"buttons": [first, second], "gap": gap, "true_gap": true_gap, "at": at}
-            trials.append(trial | {"crosstalk": bool(spike_edges), "edges": {n: touched[n] for n in (first, second)}})
+            # The guest can interrupt the finger in the middle of a spike, and what the wire then carries is a touch.
+            is_stretched = bool(spike_edges) and touched[second][1] - touched[second][0] >= REAL_TOUCH
+            starts = {first: touched[first][0], second: touched[second][0 if is_stretched else spike_edges]}
+            buttons, (at, later) = sorted(starts, key=starts.__getitem__), sorted(starts.values())
+            trial = {"buttons": buttons, "gap": gap, "true_gap": (later - at) / 1e6, "at": at}
+            trials.append(trial | {"crosstalk": bool(spike_edges), "is_stretched": is_stretched})
             time.sleep(max(0.11, began + PERIOD_SECONDS - time.monotonic()))
             if index % 100 == 0:
                 print(f"contest {index} of {number}", flush=True)

@@ -95,7 +95,8 @@ def _exact_rows(trials: dict[str, list[Trial]]) -> Iterator[Row]:
     unsure = sum(bool(trial.get("untrusted")) for trial in ours)
     is_fair = not any(is_wrong(t, PRODUCT) or is_missed(t) for t in ours) and margin_error(ours) <= ERROR_ALLOWED_MS
     baselines = "<br>".join(f"`{way}`: {tally(trials[way], way)}" for way in WAYS)
-    summary = f"{tally(ours, PRODUCT)}; {unsure} withheld"
+    spikes, stretched = (sum(trial[key] for trial in ours) for key in ("crosstalk", "is_stretched"))
+    summary = f"{tally(ours, PRODUCT)}; {unsure} withheld; {spikes} had a spike, {stretched} of them stretched"
     yield Row(
         "contests on the exact clock", summary, baselines, "none wrong or missed, 0.02 ms", is_fair and not unsure
     )
@@ -126,7 +127,7 @@ def _real_time_rows(trials: dict[str, list[Trial]]) -> Iterator[Row]:
     counts = {
         "withheld as untrusted": sum(bool(trial.get("untrusted")) for trial in ours),
         f"a dead heat misjudged within {NEAR_THE_LIMIT_MS} ms of its limit": len(near),
-        "called a dead heat, after a spike that the finger made too long": sum(t["crosstalk"] for t in ties),
+        "called a dead heat after a spike": sum(t["crosstalk"] for t in ties),
         "called a dead heat otherwise": sum(not trial["crosstalk"] for trial in ties),
         "a true dead heat given to the earlier button": len(misjudged) - len(near) - len(ties),
         "a press missed": sum(map(is_missed, ours)),

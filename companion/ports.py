@@ -17,6 +17,9 @@ class Buttons(Protocol):
     def wait(self, seconds: float) -> bool:
         """True as soon as there are edges to drain; False if there are none in that time."""
 
+    def hurry(self) -> None:
+        """Have the calling thread run ahead of the others, if the system allows. Never raises."""
+
     def drain(self) -> list[Edge]:
         """Only after `wait` has said True: a blocking read would hang for good if the chip were removed."""
 

@@ -4,7 +4,9 @@ Wire each switch between its pin and ground: the pin's own pull-up holds it high
 """
 
 import errno
+import os
 import select
+import time
 from contextlib import suppress
 
 import gpiod
@@ -16,8 +18,14 @@ from companion.config import Config
 from companion.judging.edges import TABLE_BUTTON, Edge, Mark
 from hardware.chip import Chip, NoChip, busy_pin, find_chip, table_button_pin
 
+RISING = gpiod.EdgeEvent.Type.RISING_EDGE
 CONSUMER = "rat-referee"
 QUEUE_LENGTH = 1024
+# The lowest real-time priority: ahead of the page, and well behind the kernel's interrupt threads.
+READER_PRIORITY = 1
+# No table of hands makes this many edges between two reads.
+FLOOD = 64
+FLOOD_PAUSE_SECONDS = 0.005
 
 
 class GpioButtons:
@@ -29,6 +37,7 @@ class GpioButtons:
         self.wired = tuple(self._button_on.values())
         self._pulled_up = config.buttons.wired_to == "ground"
         self._pressed_is_high = self._pulled_up == (config.buttons.normally == "closed")
+        self._is_flooded = False
         self._last_number: dict[int, int] = {}
         try:
             self._request = self._claim(chip)
@@ -37,12 +46,22 @@ class GpioButtons:
                 raise SetupError(busy_pin(pin, dict(config.uses)[pin], holder)) from None
             raise SetupError(f"{chip.path} refused the buttons' pins ({error}); check buttons.pins.") from None
 
+    def hurry(self) -> None:
+        # Otherwise a lamp can wait out a whole time slice of a thread that is drawing a screen.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(READER_PRIORITY))
+
     def wait(self, seconds: float) -> bool:
+        # A real-time thread that never slept would starve the page on a Pi with one core.
+        if self._is_flooded:
+            self._is_flooded = False
+            time.sleep(FLOOD_PAUSE_SECONDS)
         # select, because poll rounds its timeout up to a whole millisecond.
         return bool(select.select([self._request.fd], [], [], seconds)[0])
 
     def drain(self) -> list[Edge]:
         events = self._request.read_edge_events(QUEUE_LENGTH)
+        self._is_flooded = len(events) >= FLOOD
         edges: list[Edge] = []
         for event in events:
             pin = event.line_offset
@@ -50,13 +69,13 @@ class GpioButtons:
             self._last_number[pin] = event.line_seqno
             # A full queue may have lost all that a line had to say, leaving no gap to see.
             is_lost = was_dropped or (not edges and len(events) == QUEUE_LENGTH)
-            closed = (event.event_type is event.Type.RISING_EDGE) == self._pressed_is_high
+            closed = (event.event_type is RISING) == self._pressed_is_high
             marks = Mark.LOST if is_lost else Mark.NONE
             edges.append(Edge(event.timestamp_ns, self._button_on[pin], closed, marks, event.global_seqno))
         return edges
 
     def levels(self) -> dict[int, bool]:
-        values = self._request.get_values(list(self._button_on))
+        values = self._request.get_values(self._button_on)
         pairs = zip(self._button_on.values(), values, strict=True)
         return {button: (value is Value.ACTIVE) == self._pressed_is_high for button, value in pairs}
 

@@ -23,7 +23,7 @@ from web.app import create_app
 from web.server import listen, make_server
 
 # Python's default of 5 ms is how long the reader could wait behind each busy thread.
-SWITCH_INTERVAL_SECONDS = 0.001
+SWITCH_INTERVAL_SECONDS = 0.00025
 
 
 def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: bool) -> None:

@@ -44,6 +44,7 @@ class ArcadeButtons(Source):
         return Health(None, self.judge.faults(now), now < self._overflow_shown_until)
 
     def run(self, stopping: threading.Event) -> None:
+        self._buttons.hurry()
         while not stopping.is_set():
             if not self.turn():
                 stopping.wait(RECONNECT_SECONDS)
@@ -74,7 +75,8 @@ class ArcadeButtons(Source):
 
     def _read(self) -> None:
         due, now = self._levels.next_reading, self._clock()
-        patience, drained = max(0, min(due, self.judge.deadline or due) - now), []
+        judge_is_due = None if self._levels.has_doubts_about_a_bounce else self.judge.deadline
+        patience, drained = max(0, min(due, judge_is_due or due) - now), []
         if self._buttons.wait(patience / SECOND):
             # The clock comes first: every edge stamped well before it is then in this drain.
             now = self._clock()

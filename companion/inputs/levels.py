@@ -3,14 +3,17 @@
 Before the Pi 5, the GPIO driver can lose an edge and leave no gap in its sequence numbers.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from companion.common.units import MS, SECOND
 from companion.judging.edges import TABLE_BUTTON, Edge, Mark
 from companion.judging.live import DELIVERY_LAG
+from companion.judging.touch import LONGEST_GAP
 
 READ_EVERY = 500 * MS
 READ_WHILE_DOWN_EVERY = 25 * MS
+# Just as the judge would take a blip for noise.
+READ_AFTER_OPENING = LONGEST_GAP + DELIVERY_LAG
 # A button that has been down this long is under a glass, and not worth waking for.
 WATCHED_FOR = 10 * SECOND
 # A contact that opened this recently may be in the middle of a bounce.
@@ -19,29 +22,40 @@ BOUNCING_FOR = 10 * MS
 
 class LevelCheck:
     def __init__(self, read_levels: Callable[[], Mapping[int, bool]]) -> None:
+        self.next_reading = 0
+        self.has_doubts_about_a_bounce = False
         self._read_levels = read_levels
+        self._due: dict[int, int] = {}
         self._latest: dict[int, Edge] = {}
         self._read_at: int | None = None
         # A reading may only be ahead of an edge on its way, so a difference is believed once it has lasted until then.
         self._believed_at: dict[int, int] = {}
 
-    @property
-    def next_reading(self) -> int:
-        if self._read_at is None:
-            return 0
-        is_any_down = any(edge.closed and self._read_at - edge.at < WATCHED_FOR for edge in self._latest.values())
-        routine = self._read_at + (READ_WHILE_DOWN_EVERY if is_any_down else READ_EVERY)
-        return min([routine, *self._believed_at.values()])
-
     def complete(self, drained: list[Edge], now: int) -> tuple[list[Edge], int]:
         """Those edges with any that are missing, and the time up to which nothing else is missing."""
         edges = [self._note(edge) for edge in drained]
-        may_have_lost_a_closing = any(not self._latest[edge.button].closed for edge in drained)
-        if may_have_lost_a_closing or now >= self.next_reading:
+        if drained:
+            self._plan({edge.button for edge in drained})
+        if now >= self.next_reading:
             edges += self._read(now)
+            self._due = {}
+            self._plan(self._latest)
         # The judge must not write a contact off as noise while its level is in question.
-        bouncing = (edge.at for button in self._believed_at if (edge := self._in_mid_bounce(button, now)))
-        return edges, min([now, *(at + DELIVERY_LAG for at in bouncing)])
+        bouncing = [edge.at + DELIVERY_LAG for n in self._believed_at if (edge := self._in_mid_bounce(n, now))]
+        self.has_doubts_about_a_bounce = bool(bouncing)
+        return edges, min(now, *bouncing) if bouncing else now
+
+    def _plan(self, buttons: Iterable[int]) -> None:
+        """Reading is slow enough to delay a lamp, so it is left until a line has gone quiet."""
+        read_at = self._read_at or 0
+        for button in buttons:
+            edge = self._latest[button]
+            if edge.closed and read_at - edge.at < WATCHED_FOR:
+                self._due[button] = max(read_at, edge.at) + READ_WHILE_DOWN_EVERY
+            elif not edge.closed and edge.at + READ_AFTER_OPENING > read_at:
+                self._due[button] = edge.at + READ_AFTER_OPENING
+        if self._read_at is not None:
+            self.next_reading = min([read_at + READ_EVERY, *self._due.values(), *self._believed_at.values()])
 
     def _note(self, edge: Edge) -> Edge:
         before = self._latest.get(edge.button)

@@ -28,6 +28,7 @@ class ButtonRouter:
         self._door = door
         self._clock = clock
         self._test: ButtonTest | None = None
+        self._seatings: dict[str, tuple[int, Seating]] = {}
 
     @property
     def button_test(self) -> ButtonTest | None:
@@ -48,7 +49,12 @@ class ButtonRouter:
         return Mode.KNOCKING if self._door.is_listening else Mode.TESTING if self.button_test else Mode.PLAYING
 
     def seating(self, source: Source) -> Seating:
-        return routing.seating(source.timed_by, self._table.snapshot)
+        """Asked for at every edge, so it is worked out once for each snapshot."""
+        snapshot, (version, seating) = self._table.snapshot, self._seatings.get(source.timed_by, (0, Seating()))
+        if version != snapshot.version:
+            seating = routing.seating(source.timed_by, snapshot)
+            self._seatings[source.timed_by] = snapshot.version, seating
+        return seating
 
     def hear(self, source: Source, heard: list[Heard]) -> None:
         mode = self.mode(source)

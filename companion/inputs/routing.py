@@ -81,11 +81,12 @@ def _slap(verdict: Verdict, timed_by: TimedBy, snapshot: Snapshot) -> Judged | N
     known = standing.judged if standing and standing.judged.serial == verdict.serial else None
     # A slap stays with whoever had that button when the contest was announced.
     owners = snapshot.roster.owners(timed_by) | (known.owners if known else {})
-    is_ready = _call(verdict.contest.waves[-1], verdict.is_over, owners, snapshot) is not None
-    contest = verdict.contest if is_ready else verdict.contest.part(0, -1)
+    call = _call(verdict.contest.waves[-1], verdict.is_over, owners, snapshot)
+    contest = verdict.contest if call else verdict.contest.part(0, -1)
     if contest is None or (known and known.contest == contest):
         return None
-    call = _call(contest.waves[0], True, owners, snapshot)
+    if len(verdict.contest.waves) > 1:
+        call = _call(contest.waves[0], True, owners, snapshot)
     return call and Judged(timed_by, verdict.serial, contest, call, owners, verdict.lasts)
 
 

@@ -7,7 +7,6 @@ rival may still be bouncing or may have a head start, and goes on to `Waves` in 
 from bisect import insort
 from collections import deque
 from collections.abc import Callable
-from operator import itemgetter
 
 from companion.judging.contest import Verdict
 from companion.judging.debounce import Debouncer
@@ -53,7 +52,7 @@ class Judge:
         if edge.marks:
             self._heed_marks(edge)
         line = self.lines[edge.button]
-        line.feed(edge, self._earliest(edge.at))
+        line.feed(edge, self._earliest(edge.at) if self._gaps else edge.at)
         self._moving.add(line)
         self._last_edge_at = edge.at
         self._plan()
@@ -63,6 +62,15 @@ class Judge:
         while self._next and self._next[0] <= now:
             self._next[1]()
             self._plan()
+
+    def closed_touches(self) -> list[tuple[int, int]]:
+        """When each contact that has closed will be a press if it stays so, and its button."""
+        return [(line.deadline, line.button) for line in self._moving if line.touch and line.closed and line.deadline]
+
+    def confirm_press(self, button: int) -> None:
+        """That contact is known to have stayed closed, though other buttons' edges may still be on their way."""
+        self._settle(self.lines[button])
+        self._plan()
 
     def finish(self) -> None:
         """No more edges will come."""
@@ -81,22 +89,27 @@ class Judge:
 
     def _plan(self) -> None:
         """Work out what time alone will decide next. Lines come first, so that a tie is announced whole."""
-        jobs: list[tuple[int, Callable[[], None]]] = []
-        if deadlines := [line.deadline for line in self._moving if line.deadline is not None]:
-            jobs.append((min(deadlines), self._settle_a_line))
+        due, job = None, self._settle_a_line
+        for line in self._moving:
+            if line.deadline is not None and (due is None or line.deadline < due):
+                due = line.deadline
+        until: int | None
         if self._waiting:
-            leader = self._waiting[0]
-            rivals_until = self._rivals_until(leader)
-            patience = self._longest_wait if self._is_challenged(leader) else 0
-            jobs.append((self._all_heard_by(max(rivals_until, leader.at + patience)), self._enter_the_leaders))
-        elif (ends_at := self._waves.ends_at) is not None:
-            patience = self._longest_wait if self._is_challenged(Entrant(ends_at, 0, ends_at)) else 0
-            jobs.append((self._all_heard_by(ends_at + patience), self._waves.end_wave))
-        self._next = min(jobs, key=itemgetter(0), default=None)
+            leader, other_job = self._waiting[0], self._enter_the_leaders
+            until = self._rivals_until(leader)
+        elif (until := self._waves.ends_at) is not None:
+            leader, other_job = Entrant(until, 0, until), self._waves.end_wave
+        if until is not None and (due is None or until < due):
+            other_due = self._all_heard_by(max(until, leader.at + self._longest_wait * self._is_challenged(leader)))
+            if due is None or other_due < due:
+                due, job = other_due, other_job
+        self._next = None if due is None else (due, job)
 
     def _settle_a_line(self) -> None:
         due = self.deadline
-        line = min((line for line in self._moving if line.deadline == due), key=lambda line: line.button)
+        self._settle(min((line for line in self._moving if line.deadline == due), key=lambda line: line.button))
+
+    def _settle(self, line: Debouncer) -> None:
         if press := line.expire():
             self._take_press(press)
         if line.deadline is None:

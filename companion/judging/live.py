@@ -13,7 +13,7 @@ from companion.judging.judge import Judge, Result
 from companion.judging.thresholds import Thresholds, ns
 
 # The kernel stamps an edge in the interrupt, but queues it from a thread that may run this much later.
-DELIVERY_LAG = MS
+DELIVERY_LAG = MS // 2
 LATENESS_REMEMBERED_FOR = 600 * SECOND
 EDGES_KEPT = 20_000
 
@@ -35,6 +35,8 @@ class LiveJudge:
         self._judge = Judge(thresholds)
         self.lines = self._judge.lines
         self._lag = lag
+        self._press_after = ns(thresholds.press_ms)
+        self._usual_doubt = ns(thresholds.doubt_ms)
         self._waiting: list[Edge] = []
         self._kept: deque[Edge] = deque(maxlen=EDGES_KEPT)
         self._sequence = 0
@@ -46,10 +48,12 @@ class LiveJudge:
     @property
     def deadline(self) -> int | None:
         """When `hear` should be called again, even with nothing to hear."""
-        times = [edge.at for edge in self._waiting[:1]]
+        # An edge that is waiting cannot be a press until it has lasted.
+        times = [edge.at + max(self._press_after, self._lag) for edge in self._waiting[:1]]
+        times += [at for at, _ in self._about_to_be_presses()]
         if (due := self._judge.deadline) is not None:
-            times.append(due)
-        return min(times) + self._lag if times else None
+            times.append(due + self._lag)
+        return min(times, default=None)
 
     @property
     def has_unjudged_presses(self) -> bool:
@@ -68,7 +72,7 @@ class LiveJudge:
             self._waiting.append(edge)
         self._waiting.sort(key=attrgetter("at"))
         self._heard_until, horizon = now, now - self._lag
-        if seating.head_starts != self._conditions.head_starts:
+        if seating.head_starts is not self._conditions.head_starts:
             self._conditions = self._conditions._replace(head_starts=seating.head_starts)
         due = [edge for edge in self._waiting if edge.at <= horizon]
         del self._waiting[: len(due)]
@@ -77,6 +81,10 @@ class LiveJudge:
             self._kept.append(marked)
             self._judge.feed(marked)
         self._judge.advance(horizon)
+        for at, button in self._about_to_be_presses():
+            if at <= now:
+                self._judge.confirm_press(button)
+                self._judge.advance(horizon)
         results = self._judge.take()
         for result in results:
             if isinstance(result, Verdict):
@@ -95,12 +103,17 @@ class LiveJudge:
                     return edges[index:]
         return edges
 
+    def _about_to_be_presses(self) -> list[tuple[int, int]]:
+        """These need not wait out the lag: one more bounce on its way would not change when the press began."""
+        closed = self._judge.closed_touches()
+        return closed and sorted(each for each in closed if all(edge.button != each[1] for edge in self._waiting))
+
     def _watch_for_lateness(self, edge: Edge) -> None:
         """An edge stamped before the queue was last found empty shows how long the kernel's thread can take."""
         if not edge.sequence or self._heard_until is None:
             return
         lateness, known = self._heard_until - edge.at, self._conditions.lateness
-        if lateness > ns(self.thresholds.doubt_ms):
+        if lateness > self._usual_doubt:
             self._conditions, self._was_late_at = self._conditions._replace(lateness=max(lateness, known)), edge.at
         elif known and edge.at - self._was_late_at > LATENESS_REMEMBERED_FOR:
             self._conditions = self._conditions._replace(lateness=0)

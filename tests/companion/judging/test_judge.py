@@ -65,8 +65,16 @@ def test_thresholds_are_settings():
 
 def test_a_clean_press_is_announced_as_soon_as_nothing_earlier_can_turn_up():
     judge = LiveJudge(Thresholds())
-    assert judge.hear(wires("1v0"), MS + DELIVERY_LAG - 1, NOBODY) == []
+    assert latest(judge.hear(wires("1v0"), MS + DELIVERY_LAG - 1, NOBODY)) == []
     assert latest(judge.hear([], MS + DELIVERY_LAG, NOBODY))[0].as_json()["first"] == 1
+
+
+def test_a_bouncing_press_is_announced_once_it_has_stayed_closed_and_not_while_an_opening_is_known():
+    judge = LiveJudge(Thresholds())
+    assert judge.hear(wires("1v0 1^0.9"), MS, NOBODY) == []
+    assert judge.hear(wires("1v2"), 3 * MS - 1, NOBODY) == []
+    assert judge.deadline == 3 * MS
+    assert latest(judge.hear([], 3 * MS, NOBODY))
 
 
 def test_crosstalk_does_not_keep_the_lamp_waiting():

@@ -2,7 +2,7 @@ import pytest
 
 from companion.common.units import MS
 from companion.judging.call import first_of
-from companion.judging.live import DELIVERY_LAG, LiveJudge, Seating
+from companion.judging.live import LiveJudge, Seating
 from companion.judging.thresholds import Thresholds
 from tests.companion.judging.wires import judged, latest, only_wave, waves, wires
 
@@ -88,8 +88,8 @@ class TestHeadStarts:
     def test_a_bouncing_child_is_waited_for(self):
         assert only_wave(wires("1@0 2v298 2^298.4 2v306", {2: 300})).winner.button == 2
 
-    @pytest.mark.parametrize(("text", "announced_at"), [("1v0", 301), ("1v0 2v100", 101), ("2v0", 1)])
+    @pytest.mark.parametrize(("text", "announced_at"), [("1v0", 301.5), ("1v0 2v100", 101), ("2v0", 1)])
     def test_the_lamp_waits_only_while_the_child_could_still_win(self, text, announced_at):
-        judge, seating, due = LiveJudge(Thresholds()), Seating({2: 300 * MS}), announced_at * MS + DELIVERY_LAG
+        judge, seating, due = LiveJudge(Thresholds()), Seating({2: 300 * MS}), round(announced_at * MS)
         assert latest(judge.hear(wires(text), due - 1, seating)) == []
         assert latest(judge.hear([], due, seating))

@@ -71,7 +71,9 @@ def fingers():
         start = time.monotonic_ns() + MS
         for at_ms, button, closed in ordered:
             due, wire, level = start + round(at_ms * MS), wires[button], b"pull-down" if closed else b"pull-up"
-            if (early := due - time.monotonic_ns() - MS // 4) > 0:
+            # Spinning is exact, but takes the guest's one CPU from what is being measured, as no real finger does.
+            spin = MS // 20 if touched[button] else MS // 4
+            if (early := due - time.monotonic_ns() - spin) > 0:
                 time.sleep(early / SECOND)
             while (now := time.monotonic_ns()) < due:
                 pass

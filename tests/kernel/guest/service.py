@@ -63,6 +63,8 @@ def box():
 def test_an_unprivileged_service_reaches_a_verdict_and_a_lamp(box):
     assert Path(f"/proc/{service('MainPID')}").owner() == "rat-referee"
     assert box.plays("ratslap")["notices"] == []
+    threads = Path(f"/proc/{service('MainPID')}/task").iterdir()
+    assert [os.sched_getparam(int(thread.name)).sched_priority for thread in threads].count(1) == 1
     board.record_outputs()
     with board.fingers() as play:
         play(board.bouncing_press(2, 0, Random(1), 0, 300) + board.bouncing_press(1, 200, Random(2), 0, 300))
