@@ -42,7 +42,8 @@ def test_sigkill_at_200_random_moments_loses_nothing_answered_as_saved(tmp_path)
         pid, referee = fork_a_referee(tmp_path)
         try:
             state = referee.state if kill else referee.plays("rat_hiders")
-            assert (state["revision"] >= saved, state["notices"]) == (True, [])
+            assert state["revision"] >= saved
+            assert state["notices"] == []
             if unanswered:
                 assert referee.do("caught", player=1, id=unanswered)["revision"] == saved + 1
             saved = referee.state["revision"]
@@ -118,6 +119,7 @@ def test_a_jump_in_the_date_moves_no_chant_contest_or_time_limit(tmp_path, jump)
         slap(2, 300)
         after = server.state
         assert its_date() != hour
-        assert (after["cue"], after["countdown"]["ends_ms"]) == (before["cue"], before["countdown"]["ends_ms"])
+        assert after["cue"] == before["cue"]
+        assert after["countdown"]["ends_ms"] == before["countdown"]["ends_ms"]
         assert 25 * 60_000 < after["countdown"]["left_ms"] <= before["countdown"]["left_ms"]
         assert [press["behind_ms"] for press in after["game"]["contests"][0]["presses"]] == [0, 200]

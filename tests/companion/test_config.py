@@ -25,12 +25,14 @@ def test_the_shipped_file_shows_every_default():
 def test_a_file_works_as_people_save_it(tmp_path, encoding, newline):
     (tmp_path / "config.toml").write_text(TWO_BUTTONS, encoding, newline=newline)
     config = load_config(tmp_path / "config.toml")
-    assert (config.button_pins, config.lamp_pins) == ({1: 17, 2: 4}, {1: 18, 2: 19})
+    assert config.button_pins == {1: 17, 2: 4}
+    assert config.lamp_pins == {1: 18, 2: 19}
 
 
 def test_outputs_can_be_left_out():
     config = parse_config('[lamps]\npins = ["none", 20]\n[buzzer]\npin = "none"')
-    assert (config.lamp_pins, config.buzzer.pin) == ({2: 20}, None)
+    assert config.lamp_pins == {2: 20}
+    assert config.buzzer.pin is None
 
 
 @pytest.mark.parametrize(

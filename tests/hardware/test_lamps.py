@@ -21,7 +21,8 @@ def test_it_lights_what_it_is_told_and_nothing_else(board):
     lamps.show(frozenset({1, 3}), buzzing=True)
     assert high(board) == [12, 18, 20]
     lamps.show(frozenset({2}), buzzing=False)
-    assert (high(board), lamps.problem) == ([19], None)
+    assert high(board) == [19]
+    assert lamps.problem is None
 
 
 def test_active_low_lamps_rest_high(board):
@@ -34,7 +35,8 @@ def test_one_failing_lamp_is_named_and_the_rest_work(board, monkeypatch):
     lamps = GpioLamps(Config(), lambda _: board)
     monkeypatch.setattr(board.pin(19), "_set_state", lambda _: 1 / 0)
     lamps.show(frozenset({1, 2}), buzzing=False)
-    assert (high(board), "lamp of button 2 (GPIO19) has failed" in lamps.problem) == ([18], True)
+    assert high(board) == [18]
+    assert "lamp of button 2 (GPIO19) has failed" in lamps.problem
 
 
 def test_a_missing_library_is_a_notice_with_its_fix():

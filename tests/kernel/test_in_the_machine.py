@@ -59,7 +59,8 @@ def test_a_power_cut_loses_nothing_that_was_answered_as_saved(disk):
             finally:
                 os.killpg(guest.pid, signal.SIGKILL)
             lines += guest.stdout.readlines()
-        assert (found["found"] >= promised, found["notices"]) == (True, [])
+        assert found["found"] >= promised
+        assert found["notices"] == []
         promised = max(json.loads(line)["saved"] for line in lines if line.endswith("}\n"))
         codes.add(found["code"])
     assert len(codes) == 1

@@ -24,13 +24,16 @@ def test_every_shell_script_passes_shellcheck():
     files = [path for folder in ("scripts", "systemd", ".ci", "tests/kernel/vm") for path in (ROOT / folder).iterdir()]
     scripts = [path for path in files if path.is_file() and path.read_text().startswith(("#!/", "# shellcheck"))]
     done = sh("shellcheck", "-x", *scripts)
-    assert (done.stdout, done.returncode, len(scripts) >= 10) == ("", 0, True)
+    assert done.stdout == ""
+    assert done.returncode == 0
+    assert len(scripts) >= 10
 
 
 @needs("systemd-analyze")
 def test_the_service_is_sandboxed_to_an_exposure_of_2_5_or_less():
     done = sh("systemd-analyze", "security", "--offline=true", "--threshold=25", "systemd/rat-referee.service")
-    assert (done.returncode, "Overall exposure level" in done.stdout) == (0, True)
+    assert done.returncode == 0
+    assert "Overall exposure level" in done.stdout
 
 
 @needs("nmcli")
@@ -67,12 +70,11 @@ class TestHotspot:
         )
         profile = configparser.ConfigParser()
         profile.read_string(checked.stdout)
-        assert (profile["wifi"]["mode"], profile["ipv4"]["method"], keyfile.stat().st_mode & 0o777) == (
-            "ap",
-            "shared",
-            0o600,
-        )
-        assert (profile["wifi-security"]["psk"], profile["ipv4"]["address1"]) == (details.password, "10.42.0.1/24")
+        assert profile["wifi"]["mode"] == "ap"
+        assert profile["ipv4"]["method"] == "shared"
+        assert keyfile.stat().st_mode & 0o777 == 0o600
+        assert profile["wifi-security"]["psk"] == details.password
+        assert profile["ipv4"]["address1"] == "10.42.0.1/24"
         assert len(details.password) == 12
 
     def test_it_needs_the_wifi_country(self, hotspot):
@@ -101,6 +103,7 @@ class TestHotspot:
     def test_it_warns_before_ending_an_ssh_session_and_there_is_a_way_back(self, hotspot):
         hotspot("setup")
         said, asked = hotspot("on", typed="\n")
-        assert ("ends any SSH session" in said, asked) == (True, "")
+        assert "ends any SSH session" in said
+        assert asked == ""
         assert "connection up" in hotspot("on", typed="y\n")[1]
         assert "connection down" in hotspot("off")[1]

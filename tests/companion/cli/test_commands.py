@@ -100,7 +100,5 @@ def test_wiring_shows_the_pins_in_use(tmp_path):
 
 def test_the_doctor_works_on_a_laptop(tmp_path):
     done = run("doctor", "--data", tmp_path)
-    assert (done.returncode, [line.split()[1] for line in done.stdout.splitlines()]) == (
-        0,
-        ["board", "chip", "sound", "disk"],
-    )
+    assert done.returncode == 0
+    assert [line.split()[1] for line in done.stdout.splitlines()] == ["board", "chip", "sound", "disk"]

@@ -25,7 +25,8 @@ def test_rats_stand_but_tallies_and_snowmen_are_cleared(party):
 
 def test_a_duel_costs_each_a_card_and_is_a_new_screen(final):
     screens = {duel(final, ANN, BEN)["screen"], duel(final, ANN, BEN)["screen"]}
-    assert (final.column("cards_left"), len(screens)) == ([3, 3, 5, 5], 2)
+    assert final.column("cards_left") == [3, 3, 5, 5]
+    assert len(screens) == 2
     final.refuses("two different players", "duel", accuser=ANN, accused=ANN)
 
 
@@ -43,7 +44,9 @@ def test_only_a_hand_that_flipped_in_this_duel_can_show_a_card(final):
     final.refuses("No card from Cat's hand", "snowman", CAT)
     final.do("stinker", CAT)
     final.do("rat", CAT)
-    assert (final.game["losers"], final.seat(CAT)["cards_left"], final.seat(CAT)["ladder"]) == ([CAT], 3, 0)
+    assert final.game["losers"] == [CAT]
+    assert final.seat(CAT)["cards_left"] == 3
+    assert final.seat(CAT)["ladder"] == 0
 
 
 def test_a_snowmans_owner_duels_no_more_but_can_be_stinkered_and_lose(final):
@@ -84,10 +87,13 @@ def test_a_tie_shares_the_win_and_a_rematch_starts_from_nothing(final):
     final.do("score", ANN, rats=4)
     final.do("score", DEV, rats=4)
     final.do("crown")
-    assert (final.game["winners"], final.column("score")) == ([ANN, DEV], [4, None, 0, 4])
+    assert final.game["winners"] == [ANN, DEV]
+    assert final.column("score") == [4, None, 0, 4]
     assert final.said == "Ann and Dev share the win!"
     final.do("start_game", game="rat_hiders")
-    assert (final.game["losers"], final.column("score"), final.roster("wins")) == ([], [None] * 4, [1, 0, 0, 1])
+    assert final.game["losers"] == []
+    assert final.column("score") == [None] * 4
+    assert final.roster("wins") == [1, 0, 0, 1]
 
 
 def test_a_leaver_cannot_win_and_a_latecomer_waits_for_the_next_game(final):

@@ -51,7 +51,9 @@ def test_a_vanished_chip_is_shown_and_picked_up_again(party):
     party.buttons.is_gone = False
     party.wait(1000)
     party.slap({2: 0})
-    assert (party.notices, party.lamps.reopened, party.seat(BEN)["firsts"]) == ([], 1, 1)
+    assert party.notices == []
+    assert party.lamps.reopened == 1
+    assert party.seat(BEN)["firsts"] == 1
 
 
 def test_the_watchdog_goes_hungry_when_the_reader_stops_turning(party):
@@ -77,7 +79,9 @@ def test_the_others_are_judged_while_one_lead_chatters_at_10_khz(party):
     party.wire(*(Edge(party.clock() + tick * MS // 10, 9, tick % 2 == 0) for tick in range(3000)))
     party.slap({2: 200, 1: 201.5})
     (contest,) = party.game["contests"]
-    assert (contest["first"], contest["presses"][1]["behind_ms"], "untrusted" in contest) == (2, 1.5, False)
+    assert contest["first"] == 2
+    assert contest["presses"][1]["behind_ms"] == 1.5
+    assert "untrusted" not in contest
 
 
 def test_an_overflow_is_owned_up_to_even_with_no_contest_left_to_mark(party):
@@ -91,7 +95,8 @@ def test_a_lead_that_presses_faster_than_any_hand_is_named_and_left_out(party):
         party.press(3, 50 * tick, held=5)
     party.wait(2500)
     party.slap({1: 20}, then=3000)
-    assert (party.column("firsts"), party.notices) == ([1, 0, 1], ["Button 3 (Cat) is chattering"])
+    assert party.column("firsts") == [1, 0, 1]
+    assert party.notices == ["Button 3 (Cat) is chattering"]
 
 
 def test_the_reader_outlives_a_fault_of_its_own(party, monkeypatch):
@@ -101,7 +106,8 @@ def test_the_reader_outlives_a_fault_of_its_own(party, monkeypatch):
     assert party.notices == ["Buttons offline"]
     party.wait(100)
     party.slap({2: 0})
-    assert (party.notices, party.seat(BEN)["firsts"]) == ([], 1)
+    assert party.notices == []
+    assert party.seat(BEN)["firsts"] == 1
 
 
 def test_a_lost_release_is_found_before_the_next_slap(party):

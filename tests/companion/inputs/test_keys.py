@@ -15,7 +15,8 @@ def test_keys_are_judged_by_the_devices_own_times(laptop):
     laptop.plays("ratslap", 3).keys({1: 5012.5, 2: 5000})
     laptop.keys({3: 5400})
     (contest,) = laptop.game["contests"]
-    assert (contest["timed_by"], [press["behind_ms"] for press in contest["presses"]]) == ("keys", [0, 12.5, 400])
+    assert contest["timed_by"] == "keys"
+    assert [press["behind_ms"] for press in contest["presses"]] == [0, 12.5, 400]
 
 
 def test_under_ten_milliseconds_is_a_dead_heat_live_and_in_the_trace(laptop, tmp_path):

@@ -14,7 +14,8 @@ class TestJoining:
     def test_someone_added_by_name_gets_the_next_free_button(self, party):
         party.do("add_player", name="Ann")
         party.slap({5: 0})
-        assert (party.roster("button"), party.roster("name")) == ([5], ["Ann"])
+        assert party.roster("button") == [5]
+        assert party.roster("name") == ["Ann"]
 
     def test_later_only_just_after_someone_taps_add(self, party):
         party.plays("ratslap", 2).slap({9: 0})
@@ -29,7 +30,8 @@ class TestJoining:
     def test_a_latecomers_claim_is_not_a_slap(self, party):
         party.plays("ratslap", 2).do("add_player")
         party.slap({9: 0, 1: 900})
-        assert (party.column("firsts"), len(party.game["contests"])) == ([1, 0, 0], 1)
+        assert party.column("firsts") == [1, 0, 0]
+        assert len(party.game["contests"]) == 1
 
     def test_an_announced_first_stays_with_its_player_if_buttons_are_swapped(self, party):
         party.plays("ratslap", 3).slap({1: 0}, then=100)
@@ -50,7 +52,8 @@ class TestOutsideRatHiders:
         party.slap({2: 0, 1: 5}, then=10)
         assert party.lamps.shown[-1][1:] == ({2}, True)
         party.wait(2100)
-        assert (party.lamps.lit, party.state["revision"]) == (set(), revision)
+        assert party.lamps.lit == set()
+        assert party.state["revision"] == revision
 
     def test_a_dead_heat_blinks_both_lamps_to_three_beeps(self, party):
         party.seats(3).slap({1: 0, 3: 0.2, 2: 50}, then=0.001)
@@ -63,7 +66,8 @@ class TestOutsideRatHiders:
         party.plays("rat_hiders").do("ratcuse")
         party.restart()
         party.slap({2: 0}, then=500)
-        assert (party.lamps.lit, party.seat(BEN)["accusations"]) == ({2}, 0)
+        assert party.lamps.lit == {2}
+        assert party.seat(BEN)["accusations"] == 0
         party.table.handle(PhoneConnected())
         party.slap({2: 0})
         assert party.seat(BEN)["accusations"] == 1
@@ -77,12 +81,15 @@ class TestInRatHiders:
     def test_fidgeting_does_nothing(self, party):
         step = party.state["step"]
         party.slap({1: 0, 2: 0})
-        assert (party.state["step"], party.lamps.shown) == (step, [])
+        assert party.state["step"] == step
+        assert party.lamps.shown == []
 
     def test_a_press_accuses_is_echoed_and_can_be_undone(self, party):
         party.do("ratcuse")
         party.slap({2: 0}, then=100)
-        assert (party.said, party.lamps.lit, party.seat(BEN)["accusations"]) == ("Accuse Ben.", {2}, 1)
+        assert party.said == "Accuse Ben."
+        assert party.lamps.lit == {2}
+        assert party.seat(BEN)["accusations"] == 1
         assert party.do("undo")["game"]["seats"][1]["accusations"] == 0
 
     def test_presses_within_250_ms_count_once_and_a_full_tally_ends_nothing(self, party):
@@ -90,7 +97,8 @@ class TestInRatHiders:
         for at in (0, 249, 500, 750, 1000):
             party.press(2, at)
         party.wait(1200)
-        assert (party.seat(BEN)["accusations"], party.game["phase"]) == (3, "accusing")
+        assert party.seat(BEN)["accusations"] == 3
+        assert party.game["phase"] == "accusing"
         assert party.said == "Everyone else has already accused Ben."
 
     def test_drumming_is_ignored_until_a_second_after_the_chant(self, party):
@@ -114,7 +122,8 @@ class TestInRatHiders:
         party.wait(590)
         assert party.game["duel"] is None
         party.wait(21_000)
-        assert (party.game["duel"]["accuser"], party.game["duel"]["accused"]) == (CAT, ANN)
+        assert party.game["duel"]["accuser"] == CAT
+        assert party.game["duel"]["accused"] == ANN
         assert party.column("cards_left") == [4, 5, 4, 5]
 
     def test_a_glass_on_a_button_is_no_duellist(self, party):
@@ -142,7 +151,10 @@ class TestButtonTest:
         assert party.state["button_test"]["skew"]["covered"]
         party.slap({1: 1.4, 2: 0})
         skew = party.state["button_test"]["skew"]
-        assert (skew["worst_ms"], skew["presses"], skew["covered"], party.game["contests"]) == (1.4, 2, False, [])
+        assert skew["worst_ms"] == 1.4
+        assert skew["presses"] == 2
+        assert skew["covered"] is False
+        assert party.game["contests"] == []
 
     def test_a_forgotten_one_ends_by_itself(self, party):
         party.box.test_buttons(on=True)

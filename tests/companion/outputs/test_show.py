@@ -16,13 +16,12 @@ def test_the_lamps_pulse_on_each_beat_and_the_buzzer_marks_flip(party):
 
 def test_the_box_speaks_a_chant_from_its_start_and_a_skip_silences_it(party):
     party.plays("rat_hiders", volume=100, tempo=90).do("chant")
-    assert (heard(party), party.speaker.played[0][1]) == (
-        [sound.samples("ratcusation", 90)],
-        party.table.snapshot.present.cue.start,
-    )
+    assert heard(party) == [sound.samples("ratcusation", 90)]
+    assert party.speaker.played[0][1] == party.table.snapshot.present.cue.start
     party.do("skip_chant")
     party.wait(1000)
-    assert (party.speaker.stops, party.lamps.lit) == (1, set())
+    assert party.speaker.stops == 1
+    assert party.lamps.lit == set()
 
 
 def test_a_verdict_sounds_once_in_the_winners_own_voice(party):
@@ -41,4 +40,5 @@ def test_it_is_silent_when_muted_or_when_a_phone_is_the_loudspeaker(party):
 def test_a_failing_speaker_is_a_notice(party):
     party.speaker.problem = "It failed."
     party.wait(1)
-    assert (party.notices, party.table.snapshot.status.has_speaker) == (["No sound from the box"], False)
+    assert party.notices == ["No sound from the box"]
+    assert party.table.snapshot.status.has_speaker is False

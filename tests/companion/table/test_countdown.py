@@ -8,13 +8,12 @@ def left(party):
 def test_it_runs_out_and_says_so(party):
     party.plays("ratslap", 2, time_limit=1).wait(59_000)
     before = party.game
-    assert (left(party), party.said) == (1, None)
+    assert left(party) == 1
+    assert party.said is None
     party.wait(1000)
-    assert (left(party), party.said, party.game) == (
-        0,
-        "Time! Finish any pile on the table, then compare packs.",
-        before,
-    )
+    assert left(party) == 0
+    assert party.said == "Time! Finish any pile on the table, then compare packs."
+    assert party.game == before
 
 
 def test_it_survives_a_restart_and_time_switched_off_does_not_count(party):

@@ -80,9 +80,10 @@ class Evening(RuleBasedStateMachine):
 
     @rule()
     def restart(self):
-        live = self.party.state | {"cue": None}, self.party.evening
+        state, evening = self.party.state | {"cue": None}, self.party.evening
         self.party.restart()
-        assert (self.party.state, self.party.evening) == live
+        assert self.party.state == state
+        assert self.party.evening == evening
 
     @precondition(lambda self: self.party.game)
     @rule()

@@ -26,7 +26,8 @@ def test_a_tap_retried_across_a_new_evening_and_a_restart_is_applied_once(party)
     party.do("new_evening", id="new")
     party.restart()
     party.do("add_player", id="join")
-    assert (party.do("new_evening", id="new")["evening"], party.roster("id")) == (2, [1])
+    assert party.do("new_evening", id="new")["evening"] == 2
+    assert party.roster("id") == [1]
 
 
 def test_a_refused_id_may_be_tried_again(party):
@@ -53,13 +54,12 @@ def test_undo_and_redo_are_labelled_and_cross_games_and_restarts(party):
     assert party.do("undo")["undo"] == "End of the game"
     party.do("undo")
     party.restart()
-    assert (party.state["redo"], party.roster("wins"), party.state["revision"]) == (
-        "End of the game",
-        [0, 0],
-        revision + 2,
-    )
+    assert party.state["redo"] == "End of the game"
+    assert party.roster("wins") == [0, 0]
+    assert party.state["revision"] == revision + 2
     party.do("redo")
-    assert (party.do("redo")["game"]["kind"], party.roster("wins")) == ("rat_hiders", [1, 0])
+    assert party.do("redo")["game"]["kind"] == "rat_hiders"
+    assert party.roster("wins") == [1, 0]
     party.refuses("nothing to redo", "redo")
 
 
@@ -81,11 +81,9 @@ def test_undo_keeps_latecomers_options_and_contests(party):
     party.do("set_option", option="cheating", value=False)
     party.do("undo")
     party.slap({2: 0})
-    assert (party.state["undo"], party.seat(GUS)["firsts"], party.state["options"]["cheating"]) == (
-        "Start Ratslap",
-        0,
-        False,
-    )
+    assert party.state["undo"] == "Start Ratslap"
+    assert party.seat(GUS)["firsts"] == 0
+    assert party.state["options"]["cheating"] is False
 
 
 def test_a_chant_is_never_replayed(flipping):

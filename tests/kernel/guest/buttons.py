@@ -52,7 +52,8 @@ class TestPlay:
 
     def test_it_says_that_the_kernel_is_timing(self, box):
         assert "timed by the kernel" in box.greeting
-        assert (box.state["timing"], box.state["notices"]) == ("buttons", [])
+        assert box.state["timing"] == "buttons"
+        assert box.state["notices"] == []
         assert [player["button"] for player in box.state["players"]] == [1, 2, 3]
 
     @pytest.mark.parametrize("seed", range(4))
@@ -60,7 +61,9 @@ class TestPlay:
         first, second = Random(seed).sample((1, 2, 3), 2)
         edges = bouncing_press(first, 0, Random(seed), bounce_ms=10) + bouncing_press(second, 1.5, Random(0), 0)
         contest, touched = self.slap(box, edges)
-        assert (contest["first"], contest["presses"][0]["player"], contest.get("untrusted")) == (first, first, None)
+        assert contest["first"] == first
+        assert contest["presses"][0]["player"] == first
+        assert contest.get("untrusted") is None
         true_gap = (touched[second][0] - touched[first][0]) / 1e6
         assert contest["presses"][1]["behind_ms"] == pytest.approx(true_gap, abs=0.1)
         assert self.raised() == {LAMP_PINS[first], BUZZER_PIN}
@@ -85,7 +88,8 @@ class TestPlay:
 
     def test_a_dead_heat_lights_both(self, box):
         contest, _ = self.slap(box, bouncing_press(3, 0, Random(1)) + bouncing_press(1, 0.4, Random(2)))
-        assert (contest["first"], contest["dead_heat"]) == (None, [1, 3])
+        assert contest["first"] is None
+        assert contest["dead_heat"] == [1, 3]
         assert self.raised() == {LAMP_PINS[1], LAMP_PINS[3], BUZZER_PIN}
 
     def test_the_trace_replays_to_the_same_verdict(self, box, tmp_path):
@@ -107,7 +111,8 @@ class TestPlay:
         for words in ("with the running referee", "rpi-lgpio supplies it", "Button 2: press 1", "covers it"):
             assert words in said
         assert self.raised() >= set(list(LAMP_PINS.values())[:5])
-        assert (doctor.returncode, box.state["game"]["contests"]) == (0, [])
+        assert doctor.returncode == 0
+        assert box.state["game"]["contests"] == []
 
     def test_a_lead_chattering_at_10_khz_never_gives_a_confident_wrong_winner(self, box):
         chatter = [(tick / 10, 9, tick % 2 == 0) for tick in range(4800)]
@@ -131,7 +136,8 @@ class TestPlay:
         box.until(lambda state: not state["notices"])
         board.record_outputs()
         contest, _ = self.slap(box, bouncing_press(3, 0, Random(1)) + bouncing_press(1, 5, Random(2)))
-        assert (contest["first"], contest.get("untrusted")) == (3, None)
+        assert contest["first"] == 3
+        assert contest.get("untrusted") is None
         assert is_high(LAMP_PINS[3])
 
 
@@ -155,7 +161,8 @@ def test_a_normally_closed_switch_wired_the_usual_way_reads_as_held(tmp_path):
     (tmp_path / "config.toml").write_text('[buttons]\npins = ["GPIO4"]\nnormally = "closed"\n')
     with Server(tmp_path / "data", "--config", tmp_path / "config.toml") as box:
         state = box.until(lambda state: state["notices"])
-        assert (state["players"], state["notices"][0][:16]) == ([], "Button 1 is held")
+        assert state["players"] == []
+        assert state["notices"][0][:16] == "Button 1 is held"
         with fingers() as play:
             play([(0, 1, True), (100, 1, False)])
         assert box.until(lambda state: state["players"])["players"][0]["button"] == 1
