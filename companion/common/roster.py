@@ -105,6 +105,11 @@ class Roster:
         )
         return Roster(tuple(swapped))._with(replace(player, button=button, key=button or player.key))
 
+    def claim_button(self, player_id: int, button: int) -> "Roster":
+        """A latecomer takes a free button. Its key goes with it only if that is free too."""
+        player = self[player_id]
+        return self._with(replace(player, button=button, key=player.key if button in self.owners("keys") else button))
+
     def give_head_start(self, player_id: int, milliseconds: float) -> "Roster":
         return self._with(replace(self[player_id], head_start_ms=milliseconds))
 

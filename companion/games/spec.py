@@ -108,6 +108,8 @@ class Figure(NamedTuple):
     # The title of the award for the best figure, and why it was given.
     award: tuple[str, Callable[[float], str]] | None = None
     note: str = ""
+    # Awards that praise are listed before those that tease.
+    is_praise: bool = False
 
     @property
     def is_a_time(self) -> bool:

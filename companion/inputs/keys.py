@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from companion.common.commands import Button
 from companion.common.errors import Refusal
-from companion.common.units import MS, Clock
+from companion.common.units import MS, SECOND, Clock
 from companion.inputs.routing import awaits_end_of_wave, check_keys_may_slap
 from companion.inputs.source import Health, Listener, Source
 from companion.judging.edges import TABLE_BUTTON, Edge, Press
@@ -16,6 +16,7 @@ from companion.judging.thresholds import Thresholds, ns
 from companion.table.snapshot import Snapshot
 
 DEVICES_REMEMBERED = 100
+LONGEST_REPEAT = 60 * SECOND
 
 DeviceTime = Annotated[float, Field(ge=0, le=10**11)]
 
@@ -67,8 +68,13 @@ class Keys(Source):
             # A batch that is sent again after a lost answer holds nothing new.
             if until > self._heard_until.get(batch.device, -1):
                 self._take(batch, until)
-            is_undecided = self.judge.has_unjudged_presses or awaits_end_of_wave(self.judge.latest, self._snapshot())
-            return batch.device == self._device and is_undecided
+            elif batch.presses and until < self._heard_until[batch.device] - LONGEST_REPEAT:
+                raise Refusal("That device's clock has gone back. If it has restarted, it must take a new name.")
+            return batch.device == self._device and self._is_undecided
+
+    @property
+    def _is_undecided(self) -> bool:
+        return self.judge.has_unjudged_presses or awaits_end_of_wave(self.judge.latest, self._snapshot())
 
     def _take(self, batch: KeyPresses, until: int) -> None:
         snapshot, now = self._snapshot(), self._clock()
@@ -80,7 +86,12 @@ class Keys(Source):
         is_only_the_tables = batch.presses and not slaps
         slaps = [(at, key) for at, key in slaps if snapshot.game is None or key in owners]
         if not is_only_the_tables:
-            check_keys_may_slap(snapshot, now, has_slaps=bool(slaps), has_the_floor=batch.device == self._device)
+            # A device that has gone quiet must not keep the floor for ever.
+            is_pending = self._is_undecided and now - self._judged_at < ns(self.judge.thresholds.contest_ms)
+            has_the_floor = batch.device == self._device
+            check_keys_may_slap(
+                snapshot, now, has_slaps=bool(slaps), has_the_floor=has_the_floor, is_pending=is_pending
+            )
         self._remember(batch.device, until)
         if slaps and batch.device != self._device:
             pause = 2 * ns(self.judge.thresholds.contest_ms)

@@ -49,7 +49,9 @@ def seating(timed_by: TimedBy, snapshot: Snapshot) -> Seating:
     head_starts = {n: round(ms * MS) for n, player in owners.items() if (ms := snapshot.roster[player].head_start_ms)}
     is_claiming = timed_by == "buttons" and snapshot.game is not None and _waiting_for_a_button(snapshot)
     free = frozenset(BUTTONS).difference(owners) if is_claiming else frozenset()
-    return Seating(head_starts, free, standing.judged.serial if standing and standing.is_closed else 0)
+    if standing and standing.is_closed:
+        return Seating(head_starts, free, standing.judged.serial, len(standing.judged.contest.waves))
+    return Seating(head_starts, free)
 
 
 def button_meanings(snapshot: Snapshot) -> ButtonMeanings[Any] | None:
@@ -63,14 +65,16 @@ def awaits_end_of_wave(verdict: Verdict | None, snapshot: Snapshot) -> bool:
     return verdict is not None and _call(verdict.contest.waves[-1], verdict.is_over, owners, snapshot) is None
 
 
-def check_keys_may_slap(snapshot: Snapshot, now: int, *, has_slaps: bool, has_the_floor: bool) -> None:
-    """Two clocks cannot share a contest."""
+def check_keys_may_slap(
+    snapshot: Snapshot, now: int, *, has_slaps: bool, has_the_floor: bool, is_pending: bool
+) -> None:
+    """Two clocks cannot share a contest, even one whose verdict `is_pending` on the keys."""
     if button_meanings(snapshot):
         raise Refusal("Keys and pads are for slapping, and this game has no slaps.")
     open_on = {source for source, standing in snapshot.present.standing.items() if standing.is_open(now)}
     if has_slaps and "buttons" in open_on:
         raise Refusal("The arcade buttons timed that slap, and a key cannot be compared with them.")
-    if has_slaps and "keys" in open_on and not has_the_floor:
+    if has_slaps and ("keys" in open_on or is_pending) and not has_the_floor:
         raise Refusal("Another device timed that slap. Everyone must slap on the same one.")
 
 

@@ -21,6 +21,10 @@ class Mark(IntFlag):
     JOIN = 16  # a press that starts here claims the button, and is not a slap
 
 
+# A row of a trace that is no edge at all, and says only when the table closed the contest.
+CLOSING = Mark.LEVEL | Mark.FRESH
+
+
 class Conditions(NamedTuple):
     """What an edge is judged under. Unlike the thresholds, these change during an evening."""
 

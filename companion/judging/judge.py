@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from companion.judging.contest import Verdict
 from companion.judging.debounce import Debouncer
-from companion.judging.edges import BUTTONS, TABLE_BUTTON, Conditions, Edge, Mark, Press
+from companion.judging.edges import BUTTONS, CLOSING, TABLE_BUTTON, Conditions, Edge, Mark, Press
 from companion.judging.hands import Hands
 from companion.judging.thresholds import Thresholds, ns
 from companion.judging.waves import Entrant, Waves
@@ -51,6 +51,8 @@ class Judge:
         self._conditions = edge.conditions
         if edge.marks:
             self._heed_marks(edge)
+            if CLOSING in edge.marks:
+                return
         line = self.lines[edge.button]
         line.feed(edge, self._earliest(edge.at) if self._gaps else edge.at)
         self._moving.add(line)
@@ -62,6 +64,12 @@ class Judge:
         while self._next and self._next[0] <= now:
             self._next[1]()
             self._plan()
+
+    def close_contest(self, at: int, waves_seen: int | None = None) -> None:
+        """The table has dealt with it, having been shown this many of its waves."""
+        self._waves.close(waves_seen)
+        self.hands.start_afresh(at)
+        self._plan()
 
     def closed_touches(self) -> list[tuple[int, int]]:
         """When each contact that has closed will be a press if it stays so, and its button."""
@@ -98,9 +106,12 @@ class Judge:
             leader, other_job = self._waiting[0], self._enter_the_leaders
             until = self._rivals_until(leader)
         elif (until := self._waves.ends_at) is not None:
+            # The end of a wave waits for the same lines as a slap at that time would.
             leader, other_job = Entrant(until, 0, until), self._waves.end_wave
         if until is not None and (due is None or until < due):
-            other_due = self._all_heard_by(max(until, leader.at + self._longest_wait * self._is_challenged(leader)))
+            other_due = self._all_heard_by(
+                max(until, leader.at + self._longest_wait) if self._is_challenged(leader) else until
+            )
             if due is None or other_due < due:
                 due, job = other_due, other_job
         self._next = None if due is None else (due, job)
@@ -120,11 +131,11 @@ class Judge:
             self._results.append(press)
         if press.is_join or press.button == TABLE_BUTTON:
             return
-        if self.hands.is_slap(press):
+        if self.hands.take(press):
             head_start = self._conditions.head_starts.get(press.button, 0)
             insort(self._waiting, Entrant(press.at - head_start, press.button, press.earliest - head_start, head_start))
         elif self.hands.is_mashing(press.button, press.at):
-            self._waves.leave_out(press.button)
+            self._waves.leave_out(press)
 
     def _enter_the_leaders(self) -> None:
         leader = self._waiting[0]
@@ -170,8 +181,7 @@ class Judge:
 
     def _heed_marks(self, edge: Edge) -> None:
         if Mark.FRESH in edge.marks:
-            self._waves.close()
-            self.hands.start_afresh(edge.at)
+            self.close_contest(edge.at)
         if Mark.LOST in edge.marks:
             self._waves.overflowed(edge.at)
         if Mark.SKIPPED in edge.marks:

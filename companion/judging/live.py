@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from companion.common.units import MS, SECOND
 from companion.judging.contest import Verdict
-from companion.judging.edges import TABLE_BUTTON, Conditions, Edge, Mark
+from companion.judging.edges import CLOSING, Conditions, Edge, Mark
 from companion.judging.judge import Judge, Result
 from companion.judging.thresholds import Thresholds, ns
 
@@ -24,8 +24,9 @@ class Seating(NamedTuple):
     head_starts: Mapping[int, int] = Conditions().head_starts
     # The buttons that a newcomer may claim.
     free: frozenset[int] = frozenset()
-    # The serial of the latest contest that the table has dealt with.
+    # The serial of the latest contest that the table has dealt with, and how many of its waves it had been shown.
     closed: int = 0
+    waves_seen: int = 0
 
 
 class LiveJudge:
@@ -40,7 +41,7 @@ class LiveJudge:
         self._waiting: list[Edge] = []
         self._kept: deque[Edge] = deque(maxlen=EDGES_KEPT)
         self._sequence = 0
-        self._marked_closed = 0
+        self._closed = 0
         self._conditions = Conditions()
         self._heard_until: int | None = None
         self._was_late_at = 0
@@ -67,6 +68,8 @@ class LiveJudge:
 
     def hear(self, edges: Iterable[Edge], now: int, seating: Seating) -> list[Result]:
         """Take what was drained from the queue after the clock read `now`."""
+        if self.latest and self.latest.serial == seating.closed != self._closed:
+            self._close(self.latest, seating.waves_seen)
         for edge in edges:
             self._watch_for_lateness(edge)
             self._waiting.append(edge)
@@ -103,6 +106,15 @@ class LiveJudge:
                     return edges[index:]
         return edges
 
+    def _close(self, verdict: Verdict, waves_seen: int) -> None:
+        """Close the contest before any slap that is still waiting can join it, and note in the trace where."""
+        at, button = (self._heard_until or 0) - self._lag, verdict.contest.waves[0].buttons[0]
+        if unseen := verdict.contest.waves[waves_seen:]:
+            at = verdict.at + unseen[0].slaps[0].behind_ns - verdict.contest.waves[0].slaps[0].head_start_ns - 1
+        self._kept.append(Edge(at, button, self.lines[button].closed, CLOSING, 0, self._conditions))
+        self._judge.close_contest(at, waves_seen)
+        self._closed = verdict.serial
+
     def _about_to_be_presses(self) -> list[tuple[int, int]]:
         """These need not wait out the lag: one more bounce on its way would not change when the press began."""
         closed = self._judge.closed_touches()
@@ -125,8 +137,4 @@ class LiveJudge:
         self._sequence = max(self._sequence, edge.sequence)
         if edge.button in seating.free:
             marks |= Mark.JOIN
-        is_closed = self.latest is not None and self.latest.serial == seating.closed != self._marked_closed
-        if is_closed and edge.button != TABLE_BUTTON:
-            self._marked_closed = seating.closed
-            marks |= Mark.FRESH
         return marks

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from companion.common.units import MS
 from companion.judging.contest import Contest, Doubt, Slap, Verdict, Wave
+from companion.judging.edges import Press
 from companion.judging.thresholds import Thresholds, ns
 
 # The quickest hand is often well ahead of the rest, so the first wave is given this much more than a lull.
@@ -27,12 +28,18 @@ class Entrant(NamedTuple):
     earliest: int
     head_start: int = 0
 
+    @property
+    def pressed_at(self) -> int:
+        return self.at + self.head_start
+
 
 @dataclass
 class _Scramble:
     # The first stays first, even if an earlier one is delivered after it was announced.
     entrants: list[Entrant]
     doubt: Doubt | None = None
+    # When its only slapper was found to be mashing.
+    mashed_at: int | None = None
 
     @property
     def buttons(self) -> set[int]:
@@ -66,17 +73,22 @@ class Waves:
         scramble.entrants = [first, *sorted(others + [new for new in entrants if new.button not in scramble.buttons])]
         if len(self._scrambles) > 1 and self._is_a_fresh_match(scramble):
             self._hand_over_lamp(len(self._scrambles) - 1)
+        # By the clock on the wall, so that a head start cannot make a lull where there was none.
         grace = self._start + min(self._lull + FIRST_WAVE_GRACE, self._contest_lasts)
-        self.ends_at = max(max(scramble.entrants).at + self._lull, grace)
+        self.ends_at = max(max(entrant.pressed_at for entrant in scramble.entrants) + self._lull, grace)
         self._announce()
 
     def end_wave(self) -> None:
         self.ends_at = None
         self._announce()
 
-    def close(self) -> None:
-        """Let the next slap open a new contest."""
-        self._scrambles, self.ends_at = [], None
+    def close(self, waves_seen: int | None = None) -> None:
+        """Let the next slap open a new contest. So do any waves that the table had not been shown."""
+        if waves_seen is not None and len(self._scrambles) > waves_seen:
+            self._hand_over_lamp(waves_seen)
+            self._announce()
+        else:
+            self._scrambles, self.ends_at = [], None
 
     def overflowed(self, at: int) -> None:
         """The kernel drops the oldest edges, which are the winner's."""
@@ -86,26 +98,27 @@ class Waves:
                 scramble.doubt = "overflow"
             self._announce()
 
-    def leave_out(self, masher: int) -> None:
-        """Take a masher out of the later waves, and give the others the lamp if the masher alone has it.
+    def leave_out(self, masher: Press) -> None:
+        """Strike out a masher's slaps, and let a real match take the lamp if they alone have it.
 
-        Their first slap stands, because a winner may drum on the button for joy.
+        Their first slap of the contest stands, because a winner may drum on the button for joy.
         """
-        if not self._scrambles or not any(masher in scramble.buttons for scramble in self._scrambles):
+        theirs = [scramble for scramble in self._scrambles if masher.button in scramble.buttons]
+        if not theirs:
             return
-        first, *later = self._scrambles
-        for scramble in later:
-            scramble.entrants = [entrant for entrant in scramble.entrants if entrant.button != masher]
-        self._scrambles = [first, *(scramble for scramble in later if scramble.entrants)]
-        if later and not later[-1].entrants:
-            self.ends_at = None
-        if first.buttons == {masher}:
-            self._hand_over_lamp(1)
+        for scramble in theirs[1:]:
+            scramble.entrants = [entrant for entrant in scramble.entrants if entrant.button != masher.button]
+        self.ends_at = self.ends_at if self._scrambles[-1].entrants else None
+        self._scrambles = first, *later = [scramble for scramble in self._scrambles if scramble.entrants]
+        if first.buttons == {masher.button} and first.mashed_at is None:
+            first.mashed_at = masher.at
+            if later and self._is_a_fresh_match(later[-1]):
+                self._hand_over_lamp(len(later))
         self._announce()
 
     @property
     def _start(self) -> int:
-        return self._scrambles[0].entrants[0].at
+        return self._scrambles[0].entrants[0].pressed_at
 
     def _start_wave(self, first: Entrant, doubt: Doubt | None) -> None:
         if not self._scrambles or first.at >= self._start + self._contest_lasts:
@@ -115,6 +128,8 @@ class Waves:
 
     def _is_a_fresh_match(self, latest: _Scramble) -> bool:
         size, size_to_beat = len(latest.entrants), len(self._scrambles[0].entrants)
+        if (mashed_at := self._scrambles[0].mashed_at) is not None:
+            return size >= 2 or latest.entrants[0].pressed_at > mashed_at
         if latest.entrants[0].at - self._start > STRAGGLERS_END * self._contest_lasts:
             return size >= max(2, size_to_beat)
         someone_slaps_again = any(latest.buttons & earlier.buttons for earlier in self._scrambles[:-1])
@@ -124,7 +139,6 @@ class Waves:
         """Make that wave and any after it a contest of their own."""
         self._issue(self._verdict(self._scrambles[:to_wave], is_over=True))
         self._serial, self._scrambles = self._serial + 1, self._scrambles[to_wave:]
-        self.ends_at = self.ends_at if self._scrambles else None
 
     def _announce(self) -> None:
         if self._scrambles:
@@ -133,7 +147,7 @@ class Waves:
     def _verdict(self, scrambles: list[_Scramble], *, is_over: bool) -> Verdict:
         first = scrambles[0].entrants[0]
         contest = Contest(tuple(self._wave(scramble, first.at) for scramble in scrambles), self._late_after)
-        return Verdict(self._serial, contest, first.at + first.head_start, self._contest_lasts, is_over)
+        return Verdict(self._serial, contest, first.pressed_at, self._contest_lasts, is_over)
 
     def _wave(self, scramble: _Scramble, origin: int) -> Wave:
         entrants = scramble.entrants

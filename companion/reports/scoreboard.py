@@ -9,7 +9,7 @@ from companion.games import GAMES
 from companion.games.spec import Figure
 from companion.table.history import History
 
-WINS = Figure("wins", "Wins", award=("Big Cheese", lambda n: f"won {count_of(n, 'game', 'games')}"))
+WINS = Figure("wins", "Wins", award=("Big Cheese", lambda n: f"won {count_of(n, 'game', 'games')}"), is_praise=True)
 GAMES_PLAYED = Figure("games", "Games")
 
 
@@ -54,7 +54,7 @@ def ranked(board: list[Score], figure: Figure) -> list[tuple[Player, float]]:
 
 def awards(board: list[Score]) -> list[Award]:
     given = []
-    for figure in all_figures():
+    for figure in sorted(all_figures(), key=lambda figure: not figure.is_praise):
         if figure.award and (rows := ranked(board, figure)):
             (title, reason), best = figure.award, rows[0][1]
             holders = tuple(player for player, amount in rows if amount == best)

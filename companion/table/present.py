@@ -30,8 +30,8 @@ class Present:
     cue: Cue | None = None
     moment: Moment | None = None
     standing: Mapping[TimedBy, Standing] = field(default_factory=dict)
-    # When a recorded verdict last took the lamp, and when the last step was made.
-    verdict_at: int | None = None
+    # When a recorded verdict last changed, under the id of its game, and when the last step was made.
+    slapped_at: Mapping[int | None, int] = field(default_factory=dict)
     step_at: int | None = None
     # Nobody may want a game that was restored at boot, and until someone does the box is a plain buzzer.
     is_attended: bool = False

@@ -73,7 +73,7 @@ def _carry_out(snapshot: Snapshot, decision: Decision, now: int) -> Reaction:
     present = replace(
         present,
         moment=replace(decision.moment, at=now) if decision.moment else present.moment,
-        verdict_at=now if decision.lights else present.verdict_at,
+        slapped_at={snapshot.game_id: now} if decision.lights else present.slapped_at,
         step_at=now if entry.game else present.step_at,
         awaiting_button={**present.awaiting_button, **dict.fromkeys(sorted(arrivals), now + CLAIM_WITHIN)},
         standing={
@@ -101,7 +101,7 @@ def _judged(snapshot: Snapshot, judged: Judged, now: int) -> Reaction:
     if standing.game_id and standing.contest_id and standing.game_id == snapshot.game_id:
         record = RecordedContest(standing.contest_id, standing.game_id, judged.timed_by, judged.contest, judged.owners)
         entry = replace(next_entry(snapshot.history), contest=record)
-        present = replace(present, verdict_at=now)
+        present = replace(present, slapped_at={standing.game_id: now})
     if changes_the_call(before, judged) and not standing.is_closed:
         present = replace(present, moment=replace(verdict_moment(judged.call, judged.owners, snapshot.roster), at=now))
     return Reaction(replace(present, standing={**present.standing, judged.timed_by: standing}), entry)
@@ -109,8 +109,13 @@ def _judged(snapshot: Snapshot, judged: Judged, now: int) -> Reaction:
 
 def _joined(snapshot: Snapshot, joined: Joined, now: int, today: str) -> Reaction:
     button = joined.button
-    command = AddPlayer(button=button) if joined.player is None else SetButton(player=joined.player, button=button)
-    decision = decide(snapshot, command, now, today)
+    if joined.player is None:
+        decision = decide(snapshot, AddPlayer(button=button), now, today)
+    elif snapshot.game is None:
+        decision = decide(snapshot, SetButton(player=joined.player, button=button), now, today)
+    else:
+        roster = snapshot.roster.claim_button(joined.player, button)
+        decision = Decision(replace(next_entry(snapshot.history), players=roster.players))
     player = next(player for player in decision.entry.players or () if player.button == button)
     trigger = f"key {player.key % 10}" if joined.timed_by == "keys" else f"button {button}"
     reaction = _carry_out(

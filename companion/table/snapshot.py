@@ -77,7 +77,7 @@ class Snapshot:
             self.history.context(self.history.head),
             time_is_up=self.time_is_up or (self.deadline is not None and now >= self.deadline.at),
             is_chanting=cue is not None and now < cue.end,
-            has_fresh_verdict=_is_fresh(self.present.verdict_at, now),
+            has_fresh_verdict=_is_fresh(self.present.slapped_at.get(self.game_id), now),
         )
 
     def records_slaps(self, now: int) -> bool:

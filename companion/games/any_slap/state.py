@@ -26,6 +26,8 @@ def last_of(wave: Wave, in_play: set[int], is_over: bool) -> Call | None:
     """The only one who has not slapped when the wave ends or, if all did, the last to slap."""
     slaps = [slap for slap in wave.slaps if slap.button in in_play]
     missing = tuple(sorted(in_play - set(wave.buttons)))
+    if not slaps:
+        return first_of(wave)
     if missing and not is_over:
         return None
     # Any other doubt is about who was first.
@@ -33,8 +35,8 @@ def last_of(wave: Wave, in_play: set[int], is_over: bool) -> Call | None:
         return Call(missing or wave.buttons, DOUBTS["overflow"])
     if len(missing) == 1:
         return Call(missing, place="last, with no slap")
-    if missing or not slaps:
-        return Call(missing or wave.buttons, SEVERAL_MISSING)
+    if missing:
+        return Call(missing, SEVERAL_MISSING)
     if len(tied := tuple(button for button in wave.dead_heat_for_last if button in in_play)) > 1:
         return Call(tied, DEAD_HEAT)
     last = slaps[-1]

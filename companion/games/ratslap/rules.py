@@ -77,7 +77,7 @@ def offer(game: Ratslap, context: Context) -> RuledContest | None:
     """The slap that may be given the pile: the latest, until it is dealt with or another card is laid."""
     ruled = slapping.open_to_no_match(game, context)
     has_pile = game.coach is not None and game.coach.pile + game.coach.just_won > 0
-    return ruled if ruled and has_pile and ruled.id > game.played_over else None
+    return ruled if ruled and has_pile and ruled.record.id > game.played_over else None
 
 
 def at_time_up(game: Ratslap, context: Context) -> Outcome[Ratslap] | Moment:
@@ -152,7 +152,7 @@ def _take_pile(game: Ratslap, command: TakePile, context: Context) -> Outcome[Ra
         ruled = Contests(game, context).latest()
     else:
         ruled = slapping.contest_meant(game, command.contest, context)
-        if ruled.id <= max(game.answered, game.played_over):
+        if ruled.record.id <= max(game.answered, game.played_over):
             raise Refusal("Play has moved on since that slap, so the pile was not given.")
     cards.award(player)
     game = cards.into(replace(game, answered=context.next_id), time_is_up=context.time_is_up)

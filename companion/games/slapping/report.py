@@ -15,6 +15,7 @@ FIRSTS = Figure(
     "First to slap",
     award=("Lightning Paws", lambda n: f"slapped first {times(n)}"),
     note="For bragging only: games are won with cards.",
+    is_praise=True,
 )
 FALSE_SLAPS = Figure(
     "false_slaps", "False slaps", award=("Born Optimist", lambda n: f"saw {count_of(n, 'match', 'matches')} too many")
@@ -24,6 +25,7 @@ CLOSEST_FINISH = Figure(
     "Closest photo finish won",
     lambda margins: to_ms(round(min(margins) * MS)) if margins else None,
     ("By a Whisker", lambda n: f"took a photo finish by {n:.1f} ms"),
+    is_praise=True,
 )
 TYPICAL_GAP = Figure(
     "typical_gap_ms", "Typical gap behind the first", lambda gaps: to_ms(round(median(gaps) * MS)) if gaps else None

@@ -3,6 +3,7 @@ import pytest
 from companion.common.errors import Malformed
 from companion.common.units import MS
 from companion.judging.edges import TABLE_BUTTON, Edge, Mark
+from companion.judging.trace_file import read_trace
 from tests.party import ANN, BEN, CAT, DEV
 
 
@@ -75,3 +76,12 @@ def test_its_moves_and_fields_are_its_own(party):
     party.plays("any_slap", 2).refuses("not a move in Any slap game", "take_pile", ANN)
     with pytest.raises(Malformed, match="lamp"):
         party.do("start_game", game="ratslap", lamp="last")
+
+
+def test_no_match_does_not_cut_in_two_a_wave_that_nobody_has_been_shown(last_loses, tmp_path):
+    last_loses.slap({1: 0}, then=1000)
+    last_loses.slap({2: 0, TABLE_BUTTON: 20, 1: 100, 3: 200})
+    assert last_loses.contest["named"] == DEV
+    (tmp_path / "trace.csv").write_text(last_loses.box.trace())
+    replayed = [verdict.contest.waves[0].buttons for verdict in read_trace(tmp_path / "trace.csv").verdicts()]
+    assert replayed == [(1,), (2, 1, 3)]

@@ -187,6 +187,12 @@ class TestTheOfferOfThePile:
         party.refuses("moved on", "take_pile", CAT, contest=contest)
         assert party.do("take_pile", CAT)["undo"] == "Pile for Cat"
 
+    def test_moving_on_a_wave_does_not_bring_it_back(self, party, contest):
+        party.slap({1: 0, 2: 900})
+        lay(party, 0)
+        party.do("no_match", next_wave=True)
+        party.refuses("moved on", "take_pile", BEN, contest=party.contest["id"])
+
     def test_it_lapses_after_no_match(self, party, contest):
         party.do("no_match")
         party.refuses("already marked", "take_pile", CAT, contest=contest)

@@ -101,6 +101,14 @@ class TestHeadStarts:
         ]
 
 
+def test_no_match_does_not_swallow_a_real_match_that_is_waiting_for_a_head_start(party, tmp_path):
+    party.do("set_head_start", DEV, ms=400)
+    party.slap({1: 0, 2: 1000, 3: 1030, TABLE_BUTTON: 1200}, then=3000)
+    assert named(party) == [BEN, None]
+    (tmp_path / "trace.csv").write_text(party.box.trace())
+    assert [verdict.contest.as_json()["first"] for verdict in read_trace(tmp_path / "trace.csv").verdicts()] == [1, 2]
+
+
 def test_a_masher_is_named_until_they_rest(party):
     for at in range(0, 3000, 180):
         party.press(3, at)
@@ -129,6 +137,14 @@ class TestTheTablesButton:
     def test_it_does_nothing_once_the_verdict_is_15_seconds_old(self, party, after, expected):
         party.slap({1: 0, TABLE_BUTTON: after}, then=16_000)
         assert named(party) == expected
+
+    def test_a_slap_in_another_game_does_not_make_an_old_verdict_fresh(self, party):
+        party.slap({1: 0}, then=60_000)
+        party.do("start_game", game="ratslap")
+        party.slap({2: 0})
+        party.do("undo")
+        party.slap({TABLE_BUTTON: 0})
+        assert named(party) == [ANN]
 
     def test_it_is_never_judged(self, party):
         party.slap({TABLE_BUTTON: 0, 2: 0.5})

@@ -125,3 +125,30 @@ def test_a_leaver_has_no_key_and_gets_the_same_one_back(laptop):
     laptop.do("leave", ANN)
     assert laptop.do("add_player")["players"][0]["key"] is None
     assert laptop.do("rejoin", ANN)["players"][0]["key"] == 7
+
+
+def test_a_latecomer_who_claims_a_button_takes_nobodys_key(party):
+    for name in ("Ann", "Ben"):
+        party.do("add_player", name=name)
+    party.do("start_game", game="ratslap")
+    party.wait(61_000)
+    party.do("add_player", name="Cat")
+    party.slap({1: 0})
+    assert party.roster("button") == [None, None, 1]
+    assert party.roster("key") == [1, 2, 3]
+
+
+def test_another_device_is_kept_out_while_a_verdict_waits_for_a_head_start(laptop):
+    laptop.plays("ratslap", 3).do("set_head_start", BEN, ms=300)
+    laptop.keys({1: 100})
+    with pytest.raises(Refusal, match="Another device"):
+        laptop.keys({3: 100}, device="phone")
+    laptop.wait(2000)
+    laptop.keys({3: 100}, device="phone", then=500)
+    assert laptop.contest["first"] == 3
+
+
+def test_a_device_whose_clock_has_gone_back_is_told(laptop):
+    laptop.plays("ratslap", 2).keys({1: 600_000})
+    with pytest.raises(Refusal, match="clock has gone back"):
+        laptop.keys({2: 3000})

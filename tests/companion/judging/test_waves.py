@@ -58,11 +58,30 @@ class TestAMasher:
     def test_is_left_out_at_a_slower_pace_too(self):
         assert waves(f"{mashing(9, 900, 9000)} 1@5410 2@8110").endswith("| 1 | 2")
 
-    def test_hands_the_lamp_to_whoever_slapped_before_they_were_noticed(self):
-        assert waves(f"{mashing(9, 200)} 1@600") == "9 | 1"
+    def test_is_left_out_for_slapping_at_every_card(self):
+        assert waves(mashing(9, 1999, 30_000)) == "9 / 9 | 9 / 9 | 9 / 9 | 9"
+        assert waves(mashing(9, 2000, 30_000)).count("9") == 15
 
-    def test_plays_again_after_two_seconds_of_rest(self):
-        assert waves(f"{mashing(9, 200, 1001)} 9@2999 9@5000") == "9 | 9"
+    def test_loses_the_lamp_to_a_pair_who_slapped_before_they_were_noticed(self):
+        assert waves(f"{mashing(9, 200)} 1@600 2@620") == "9 | 1 2"
+
+    def test_loses_it_to_anyone_who_slaps_after(self):
+        assert waves(f"{mashing(9, 200)} 1@810") == "9 | 1"
+
+    @pytest.mark.parametrize(
+        ("others", "start", "expected"),
+        [("1@500", 0, "9 / 1"), ("1@0 2@640", 600, "1 / 9 2"), ("1@9 2@900", 0, "9 1 / 2")],
+    )
+    def test_may_be_a_winner_drumming_for_joy_whose_first_slap_stands(self, others, start, expected):
+        drumming = " ".join(f"9@{start + 200 * beat}" for beat in range(5))
+        assert waves(f"{drumming} {others}") == expected
+
+    @pytest.mark.parametrize(("at", "expected"), [(2599, "9"), (2600, "9 | 9")])
+    def test_plays_again_after_a_second_of_rest(self, at, expected):
+        assert waves(f"{mashing(9, 200, 1601)} 9@{at}") == expected
+
+    def test_is_not_someone_with_a_worn_switch(self):
+        assert waves("9@0 9@120 9@900 9@1020 9@1800 1@1900 9@1920") == "9 / 9 | 9 1"
 
     def test_is_not_someone_who_bangs_twice_in_two_slaps(self):
         assert waves("9@0 9@200 9@1100 1@1150 9@1300") == "9 | 9 1"
@@ -81,6 +100,9 @@ class TestHeadStarts:
 
     def test_one_longer_than_a_lull_still_counts(self):
         assert only_wave(wires("1@0 2@990", {2: 1000})).buttons == (2, 1)
+
+    def test_one_makes_no_lull_between_a_quick_child_and_the_crowd(self):
+        assert only_wave(wires("4@0 1@60 2@80 3@440", {4: 400})).buttons == (4, 1, 2, 3)
 
     def test_a_dead_heat_is_after_head_starts(self):
         assert only_wave(wires("1@0 2@300.5", {2: 300})).dead_heat == (1, 2)

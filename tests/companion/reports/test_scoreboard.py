@@ -38,6 +38,12 @@ def test_it_adds_up_both_games(evening):
         "cheater_dances": [1, 0, 0],
         "lasts": [0, 0, 0],
     }
+    assert [award["title"] for award in evening.evening["awards"]][:4] == [
+        "Big Cheese",
+        "Lightning Paws",
+        "By a Whisker",
+        "Born Optimist",
+    ]
     awards = {award["title"]: award["players"] for award in evening.evening["awards"]}
     assert (awards["Big Cheese"], awards["Born Optimist"]) == ([BEN], [BEN, CAT])
 
