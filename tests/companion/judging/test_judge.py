@@ -30,6 +30,7 @@ def bouncing(button, start, end):
         pytest.param("1v0 4v0.1 4^0.1001 4v0.3 4^0.3001 4v3", [{1: 0, 4: 3}], id="a train of spikes"),
         pytest.param("1v0 4^0.1 4^0.4 4^0.7 4^1 4v4", [{1: 0, 4: 4}], id="the same, as the kernel reports it"),
         pytest.param("1v0 4^0.1 4^0.4 4^0.7 4^1 4^1.3 4v1.7", [{1: 0, 4: 1.3}], id="it backdates half a ms at most"),
+        pytest.param("1v0 1^70 4v3000 4^3000.05 1v3001.5 4v3003", [{1: 0}, {1: 0, 4: 1.5}], id="a blip, later on"),
         pytest.param("1v0 1^2990 1v3089.9", [{1: 0}], id="a slow release closes again"),
         pytest.param("1v0 1^2990 1v3090", [{1: 0}, {1: 0}], id="released for 100 ms"),
         pytest.param("1v0 1v5000 1^5080", [{1: 0}, {1: 0}], id="a release that was never delivered"),
@@ -88,6 +89,12 @@ def test_an_earlier_button_still_bouncing_at_25_ms_spoils_the_verdict_but_cannot
     assert wave.untrusted == "bouncing"
 
 
+def test_a_rival_who_is_level_but_still_in_the_air_is_waited_for():
+    judge = LiveJudge(Thresholds())
+    assert latest(judge.hear(wires("1v0 2v0.5 2^0.9"), 8 * MS, NOBODY)) == []
+    assert latest(judge.hear(wires("2v8"), 9 * MS, NOBODY))[0].waves[0].dead_heat == (1, 2)
+
+
 def test_a_button_that_bounces_across_the_end_of_a_wave_is_still_in_it():
     assert gaps("1v0 2v449 2^449.5 2v455") == [{1: 0, 2: 449}]
 
@@ -121,6 +128,8 @@ def test_an_overflow_spoils_any_contest_that_the_lost_edge_could_be_in(text):
         pytest.param("1v0? 2v7.9", 4, "too_close", id="a machine that runs late"),
         pytest.param("1v0? 2v8", 4, None, id="but only so late"),
         pytest.param("2^0? 1v1.5 2v8", 0, "too_close", id="a first touch squeezed into one edge"),
+        pytest.param("2^0 2^0.1 1v1.5 2v8", 0, "too_close", id="a first touch that was never seen closed"),
+        pytest.param("2^50 1v51.5 2v58", 0, None, id="a lone blip with no stamp overwritten"),
         pytest.param("2^0? 1v0.1 2v8", 0, None, id="crosstalk just ahead of an overwritten stamp"),
         pytest.param("2^0? 1v0.1 2v8", 2.5, "too_close", id="which a late machine cannot tell from a touch"),
     ],

@@ -18,6 +18,7 @@ from tests.companion.judging.wires import judged, latest, only_wave, waves, wire
         pytest.param("1@0 2@200 1@400", "1 2", id="a button is in a wave once"),
         pytest.param("1@0 2@40 2@900", "1 2 / 2", id="a sore loser"),
         pytest.param("1@0 2@1000 3@1050", "1 / 2 3", id="two stragglers"),
+        pytest.param("1@9000 2@10000 3@10050", "1 / 2 3", id="at any time of the evening"),
         pytest.param("1@0 2@1000 3@1050 4@1100", "1 | 2 3 4", id="a crowd"),
         pytest.param("1@0 2@1000 1@1050", "1 | 2 1", id="someone slaps again"),
         pytest.param("1@0 5@600 5@1200 2@1250", "1 / 5 | 5 2", id="someone from a later wave slaps again"),

@@ -39,6 +39,8 @@ def test_a_limit_set_during_a_game_counts_from_then(party):
     party.plays("ratslap", 2, time_limit=5).wait(100_000)
     party.do("set_option", option="time_limit", value=1)
     assert left(party) == 60
+    party.restart()
+    assert left(party) == 60
 
 
 def test_the_coach_finishes_the_pile_and_compares_packs(party):
