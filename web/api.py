@@ -12,7 +12,8 @@ from companion.inputs.keys import KeyPresses
 from companion.table.events import PhoneConnected
 from companion.table.parsing import parse_command
 from web.context import box
-from web.gate import admit
+from web.gate import admit, device_pass
+from web.stream import streams
 
 routes = Blueprint("api", __name__, url_prefix="/api")
 
@@ -68,9 +69,11 @@ def button_test() -> dict[str, Any]:
 
 @routes.post("/new-code")
 def new_code() -> Response:
-    box().access.renew(request.remote_addr or "")
+    # The asker is kept by the pass that it already holds, so it stays in even if this answer is lost.
+    kept = [device_pass(), *(streams().big_screens() if request.args.get("keep") == "big_screens" else ())]
+    renewed = box().access.renew(request.remote_addr or "", kept)
     box().tick()
-    return admit(jsonify(code=box().access.secrets.code))
+    return admit(jsonify(code=renewed.code), renewed.browser_pass)
 
 
 @routes.post("/shutdown")

@@ -1,17 +1,19 @@
 """Nothing about the game passes here without the table code."""
 
-from flask import Blueprint, abort, redirect, render_template, request
+from flask import Blueprint, abort, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.http import dump_cookie
 
+from companion.access.codes import new_pass
 from companion.access.knock import HOLD_SECONDS, KNOCK_BUTTONS
-from companion.common.errors import Refusal
 from web.context import box
 
 routes = Blueprint("gate", __name__)
 
 PASS_COOKIE = "table_pass"
+# Every browser holds the same table pass. This one is its own, so that a new code can let it stay.
+DEVICE_COOKIE = "table_device"
 KNOCK_COOKIE = "table_knock"
 A_YEAR = 365 * 24 * 3600
 WRONG_CODE = "That is not this table's code. Ask someone who is in, or look at the table card."
@@ -28,8 +30,8 @@ def check() -> ResponseReturnValue | None:
         return None
     scheme, _, code = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
-        _check_code(code)
-    elif not box().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
+        g.passes = (_pass_for(code),)
+    elif not box().access.accepts_any(shown_passes()):
         if request.path.startswith(("/api/", "/sheets/")):
             abort(401, NO_CODE)
         return render_template("door.html", problem=None, was_in=PASS_COOKIE in request.cookies), 401
@@ -39,9 +41,25 @@ def check() -> ResponseReturnValue | None:
     return None
 
 
-def _check_code(code: str) -> None:
-    if not box().access.accepts_code(code, request.remote_addr or ""):
-        abort(401, WRONG_CODE)
+@routes.after_app_request
+def name_the_device(response: Response) -> Response:
+    if response.mimetype == "text/html" and not device_pass():
+        _with_cookie(response, DEVICE_COOKIE, new_pass())
+    return response
+
+
+def device_pass() -> str:
+    return request.cookies.get(DEVICE_COOKIE, "")
+
+
+def shown_passes() -> tuple[str, ...]:
+    """What this request was let in on. Something that outlives the request checks them again."""
+    passes: tuple[str, ...] = g.get("passes", (request.cookies.get(PASS_COOKIE, ""), device_pass()))
+    return passes
+
+
+def _pass_for(code: str) -> str:
+    return box().access.pass_for(code, request.remote_addr or "") or abort(401, WRONG_CODE)
 
 
 def _with_cookie(response: Response, name: str, value: str) -> Response:
@@ -51,22 +69,22 @@ def _with_cookie(response: Response, name: str, value: str) -> Response:
     return response
 
 
-def admit(response: Response) -> Response:
-    return _with_cookie(response, PASS_COOKIE, box().access.secrets.browser_pass)
+def admit(response: Response, browser_pass: str) -> Response:
+    return _with_cookie(response, PASS_COOKIE, browser_pass)
 
 
 @routes.get("/join/<code>")
 def join_by_link(code: str) -> Response:
-    if not box().access.accepts_pass(request.cookies.get(PASS_COOKIE, "")):
-        _check_code(code)
-    return admit(redirect("/", 303))
+    if box().access.accepts_any(shown_passes()):
+        return redirect("/", 303)
+    return admit(redirect("/", 303), _pass_for(code))
 
 
 @routes.post("/join")
 def join_by_typing() -> Response:
-    _check_code(request.form.get("code", ""))
+    browser_pass = _pass_for(request.form.get("code", ""))
     wanted = request.form.get("next")
-    return admit(redirect(wanted if wanted in ("/tv", "/pads", "/card") else "/", 303))
+    return admit(redirect(wanted if wanted in ("/tv", "/pads", "/card") else "/", 303), browser_pass)
 
 
 @routes.get("/join")
@@ -75,9 +93,9 @@ def back_to_the_door() -> Response:
 
 
 @routes.post("/knock")
-def ask_to_knock() -> Response:
+def ask_to_knock() -> ResponseReturnValue:
     if not set(KNOCK_BUTTONS) <= set(box().hardware.wired):
-        raise Refusal("Ask anyone who is in to tap Menu, Invite a phone, or look in the referee's terminal.")
+        return render_template("lost_code.html")
     ticket = box().door.ticket(request.cookies.get(KNOCK_COOKIE, "")) or box().door.issue()
     return _with_cookie(redirect("/knock", 303), KNOCK_COOKIE, ticket.token)
 
@@ -90,4 +108,4 @@ def knock() -> ResponseReturnValue:
     if not ticket.is_admitted:
         return render_template("knock.html", knock=ticket.knock, seconds=HOLD_SECONDS)
     box().door.take_back(ticket)
-    return admit(redirect("/", 303))
+    return admit(redirect("/", 303), box().access.secrets.browser_pass)

@@ -3,9 +3,11 @@
 import errno
 import logging
 import socket
-from typing import Any
+from collections import Counter
+from typing import Any, cast
 
 from flask import Flask
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from companion.common.errors import SetupError
@@ -13,6 +15,7 @@ from web.app import MAX_REQUEST_BYTES
 from web.stream import MAX_STREAMS
 
 SPARE_THREADS = 16
+MAX_CONNECTIONS = 400
 # Without this, a phone that has left the Wi-Fi keeps its stream's thread for many minutes.
 VANISHED_AFTER_MS = 10_000
 
@@ -33,14 +36,26 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+class _RoomMakingChannel(HTTPChannel):
+    """A connection that closes an idle one when the house is full. Left alone, waitress stops accepting instead."""
+
+    def add_channel(self, map: Any = None) -> None:
+        # The stubs have this dictionary's type wrong.
+        others = cast(dict[int, HTTPChannel], self.server.active_channels).values()
+        if len(others) >= MAX_CONNECTIONS and (idle := [other for other in others if not other.requests]):
+            held_by = Counter(other.addr[0] for other in idle)
+            min(idle, key=lambda other: (-held_by[other.addr[0]], other.last_activity)).handle_close()
+        super().add_channel(map)
+
+
 def make_server(app: Flask, listener: socket.socket) -> Any:
     # A short queue when everyone taps at once is not worth a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    return create_server(
+    server: Any = create_server(
         app,
         sockets=[listener],
         threads=MAX_STREAMS + SPARE_THREADS,
-        connection_limit=500,
+        connection_limit=MAX_CONNECTIONS + 100,
         channel_timeout=30,
         channel_request_lookahead=1,
         asyncore_use_poll=True,
@@ -50,3 +65,5 @@ def make_server(app: Flask, listener: socket.socket) -> Any:
         log_socket_errors=False,
         ident=None,
     )
+    server.channel_class = _RoomMakingChannel
+    return server

@@ -2,9 +2,12 @@
 
 import hmac
 import json
+import re
 import secrets
 import threading
+import unicodedata
 from collections import deque
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -19,6 +22,7 @@ CODE_LENGTH = 5
 GUESS_WINDOW = 60 * SECOND
 GUESSES_FROM_ONE_ADDRESS = 8
 GUESSES_IN_ALL = 40
+_PASS = re.compile(r"[\w-]{8,}", re.ASCII)
 
 
 class TooManyGuesses(RefereeError):
@@ -29,19 +33,28 @@ class TooManyGuesses(RefereeError):
 class Secrets:
     code: str
     browser_pass: str
+    # The devices' own passes that were let stay when this code replaced the last.
+    kept: tuple[str, ...] = ()
 
     @classmethod
-    def new(cls) -> "Secrets":
-        return cls("".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH)), secrets.token_urlsafe(24))
+    def new(cls, kept: Collection[str] = ()) -> "Secrets":
+        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        return cls(code, new_pass(), tuple(filter(_PASS.fullmatch, kept)))
 
     @classmethod
     def read(cls, folder: Path) -> "Secrets | None":
         """None if there are none, or they are spoilt."""
         try:
             stored = json.loads((folder / FILE_NAME).read_bytes())
-            return cls(str(stored["code"]), str(stored["browser_pass"]))
+            found = cls(stored["code"], stored["browser_pass"], tuple(stored.get("kept", ())))
+            can_be_typed = found.code and _tidied(found.code) == found.code
+            return found if can_be_typed and all(map(_PASS.fullmatch, found.passes)) else None
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
+
+    @property
+    def passes(self) -> tuple[str, ...]:
+        return (self.browser_pass, *self.kept)
 
     def write(self, folder: Path) -> "Secrets":
         write_safely(folder / FILE_NAME, json.dumps(asdict(self)))
@@ -60,21 +73,22 @@ class Access:
         self._already_in: set[str] = set()
         self.secrets = Secrets.read(folder) or Secrets.new().write(folder)
 
-    def accepts_pass(self, browser_pass: str) -> bool:
-        return _same(browser_pass, self.secrets.browser_pass)
+    def accepts_any(self, shown: Collection[str]) -> bool:
+        return any(_same(given, valid) for valid in self.secrets.passes for given in shown)
 
-    def accepts_code(self, typed: str, address: str) -> bool:
-        """Past the limit even the right code is turned away, or guessing could simply go on.
+    def pass_for(self, typed: str, address: str) -> str | None:
+        """The pass that goes with this code, or None if the code is wrong.
 
-        The exception is an address that has already shown it, and so has nothing to guess.
+        Past the limit even the right code is turned away, or guessing could simply go on. The exception is an
+        address that has already shown it, and so has nothing to guess.
         """
         with self._lock:
             now = self._clock()
             while self._wrong and now - self._wrong[0][0] >= GUESS_WINDOW:
                 self._wrong.popleft()
-            is_right = _same("".join(typed.upper().replace("-", " ").split()), self.secrets.code)
+            is_right = _same(_tidied(typed), self.secrets.code)
             if is_right and address in self._already_in:
-                return True
+                return self.secrets.browser_pass
             from_here = sum(guesser == address for _, guesser in self._wrong)
             if from_here >= GUESSES_FROM_ONE_ADDRESS or len(self._wrong) >= GUESSES_IN_ALL:
                 raise TooManyGuesses("Too many wrong codes. Wait a minute, then try again.")
@@ -82,16 +96,28 @@ class Access:
                 self._already_in.add(address)
             else:
                 self._wrong.append((now, address))
-            return is_right
+            return self.secrets.browser_pass if is_right else None
 
-    def renew(self, asked_from: str) -> None:
+    def renew(self, asked_from: str, kept: Collection[str]) -> Secrets:
+        """Shut out everyone but the holders of the `kept` passes."""
         with self._renewing:
             try:
-                renewed = Secrets.new().write(self._folder)
+                renewed = Secrets.new(kept).write(self._folder)
             except OSError as error:
                 raise Refusal(f"A new code could not be saved ({error.strerror}), so the old one stands.") from None
             with self._lock:
                 self.secrets, self._already_in = renewed, {asked_from}
+                self._wrong.clear()
+            return renewed
+
+
+def new_pass() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _tidied(typed: str) -> str:
+    """Without the spaces and the full stop that a phone's keyboard adds."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed).upper()))
 
 
 def _same(given: str, secret: str) -> bool:

@@ -1,8 +1,14 @@
+import json
 import re
+import socket
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import pytest
 
-from companion.access.codes import GUESSES_FROM_ONE_ADDRESS, GUESSES_IN_ALL
+from companion.access.codes import GUESSES_FROM_ONE_ADDRESS, GUESSES_IN_ALL, Access
+from tests.browser.phones import serving
+from web.app import create_app
 
 ADD = {"type": "add_player"}
 
@@ -19,19 +25,19 @@ def test_without_the_code_nothing_about_the_game_is_read_or_changed(app, party, 
     for rule in guarded:
         path = re.sub(r"<any\((\w+).*?>", r"\1", rule.rule).replace("<name>", "menu").replace("<game>", "ratslap")
         response = stranger.open(path, method="POST" if "POST" in rule.methods else "GET", json=ADD)
-        assert (response.status_code, "Ann" in response.text, code in response.text) == (401, False, False), path
+        assert response.status_code == 401, path
+        assert "Ann" not in response.text, path
+        assert code not in response.text, path
     assert party.state == before
 
 
 def test_the_link_admits_with_a_cookie_that_no_script_or_date_can_touch(app, code):
     response = app.test_client().get(f"/join/{code.lower()}", headers={"Host": "any.name"})
     cookie = response.headers["Set-Cookie"]
-    assert (response.status_code, "HttpOnly" in cookie, "SameSite=Lax" in cookie, "Expires" in cookie) == (
-        303,
-        True,
-        True,
-        False,
-    )
+    assert response.status_code == 303
+    assert "HttpOnly" in cookie
+    assert "SameSite=Lax" in cookie
+    assert "Expires" not in cookie
 
 
 @pytest.mark.parametrize(("wanted", "given"), [("/tv", "/tv"), ("//elsewhere.test", "/")])
@@ -42,14 +48,13 @@ def test_typing_the_code_leads_only_to_our_own_pages(app, code, wanted, given):
 def test_guessing_is_limited_without_locking_out_those_already_in(app, party, code, phone):
     assert ask(app, code, "10.0.0.1") == 200
     assert [ask(app, "WRONG") for _ in range(GUESSES_FROM_ONE_ADDRESS + 1)][-2:] == [401, 429]
-    assert (ask(app, code), ask(app, code, "10.0.0.2")) == (429, 200)
+    assert ask(app, code) == 429
+    assert ask(app, code, "10.0.0.2") == 200
     for number in range(GUESSES_IN_ALL):
         ask(app, "WRONG", f"10.0.1.{number}")
-    assert (ask(app, code, "10.0.0.3"), ask(app, code, "10.0.0.1"), phone.get("/api/state").status_code) == (
-        429,
-        200,
-        200,
-    )
+    assert ask(app, code, "10.0.0.3") == 429
+    assert ask(app, code, "10.0.0.1") == 200
+    assert phone.get("/api/state").status_code == 200
     party.wait(60_000)
     assert ask(app, code) == 200
 
@@ -62,8 +67,10 @@ def test_a_new_code_shuts_out_every_other_device(app, party, code, phone):
         next(events)
         renewed = phone.post("/api/new-code", json={}).json["code"]
         assert list(events) == []
-    assert (phone.get("/").status_code, other.get("/").status_code) == (200, 401)
-    assert (ask(app, code), ask(app, renewed)) == (401, 200)
+    assert phone.get("/").status_code == 200
+    assert other.get("/").status_code == 401
+    assert ask(app, code) == 401
+    assert ask(app, renewed) == 200
     party.restart()
     assert party.box.access.secrets.code == renewed
 
@@ -101,7 +108,8 @@ class TestKnocking:
         self.knock(party, self.ask_to_knock(host), held=5100)
         for client in (host, stranger):
             client.get("/knock")
-        assert (host.get("/").status_code, stranger.get("/").status_code) == (200, 401)
+        assert host.get("/").status_code == 200
+        assert stranger.get("/").status_code == 401
 
     def test_ordinary_play_admits_nobody_even_by_chance(self, app, party):
         stranger = app.test_client()
@@ -134,3 +142,87 @@ def test_a_new_code_ends_the_old_addresses_exemption_from_the_guess_limit(app, c
     for _ in range(GUESSES_FROM_ONE_ADDRESS):
         ask(app, "WRONG")
     assert ask(app, renewed) == 429
+
+
+def test_a_new_code_clears_the_guess_limit(app, phone):
+    for _ in range(GUESSES_FROM_ONE_ADDRESS):
+        ask(app, "WRONG")
+    assert ask(app, phone.post("/api/new-code", json={}).json["code"]) == 200
+
+
+@pytest.mark.parametrize(("query", "status"), [("?keep=big_screens", 200), ("", 401)])
+def test_a_big_screen_stays_in_only_if_it_is_kept(app, party, code, phone, query, status):
+    tv = app.test_client()
+    tv.get(f"/join/{code}")
+    with tv.get("/api/events?mode=tv") as stream:
+        next(stream.iter_encoded())
+        phone.post(f"/api/new-code{query}", json={})
+    party.restart()
+    after_a_restart = create_app(party.box).test_client()
+    after_a_restart.set_cookie("table_device", tv.get_cookie("table_device").value)
+    assert after_a_restart.get("/tv").status_code == status
+
+
+def test_a_device_that_was_once_a_big_screen_is_not_kept(app, code, phone):
+    guest = app.test_client()
+    guest.get(f"/join/{code}")
+    with guest.get("/api/events?mode=tv") as stream:
+        next(stream.iter_encoded())
+    phone.post("/api/new-code?keep=big_screens", json={})
+    assert guest.get("/").status_code == 401
+
+
+def test_a_new_code_from_a_script_keeps_no_empty_pass(app, code):
+    app.test_client().post("/api/new-code", headers={"Authorization": f"Bearer {code}"})
+    assert app.test_client().get("/").status_code == 401
+
+
+@pytest.mark.parametrize("by_cookie", [True, False])
+def test_a_stream_that_gets_past_the_gate_just_before_a_new_code_is_ended(party, code, by_cookie):
+    app = create_app(party.box)
+    app.before_request(lambda: party.box.access.renew("", ()) and None)
+    client = app.test_client()
+    client.set_cookie("table_pass", party.box.access.secrets.browser_pass)
+    with client.get("/api/events", headers={} if by_cookie else {"Authorization": f"Bearer {code}"}) as stream:
+        assert stream.status_code == 200
+        assert next(stream.iter_encoded(), None) is None
+
+
+@pytest.mark.parametrize(
+    "spoilt", [{"code": ""}, {"code": " - "}, {"code": None}, {"browser_pass": ""}, {"kept": [""]}, {"kept": "abc"}]
+)
+def test_spoilt_secrets_are_replaced(tmp_path, party, spoilt):
+    stored = {"code": "BCDFG", "browser_pass": "a-long-enough-pass"}
+    (tmp_path / "access.json").write_text(json.dumps(stored))
+    assert Access(tmp_path, party.clock).secrets.code == "BCDFG"
+    (tmp_path / "access.json").write_text(json.dumps(stored | spoilt))
+    access = Access(tmp_path, party.clock)
+    assert access.pass_for("", "10.0.0.9") is None
+    assert not access.accepts_any(["", "a", stored["browser_pass"]])
+
+
+def test_the_door_keeps_a_mistyped_code(app):
+    assert 'value="BC&lt;DF"' in app.test_client().post("/join", data={"code": "BC<DF"}).text
+
+
+def test_without_buttons_a_lost_code_gets_directions(laptop):
+    response = create_app(laptop.box).test_client().post("/knock")
+    assert response.status_code == 200
+    assert "rat-referee link" in response.text
+
+
+def test_idle_connections_do_not_keep_a_phone_out(party, code, monkeypatch):
+    monkeypatch.setattr("web.server.MAX_CONNECTIONS", 20)
+    with serving(party) as port, ExitStack() as held:
+
+        def get(path):
+            connection = held.enter_context(closing(HTTPConnection("127.0.0.1", port, timeout=20)))
+            connection.request("GET", path, headers={"Authorization": f"Bearer {code}"})
+            return connection.getresponse()
+
+        stream = get("/api/events")
+        for _ in range(150):
+            held.enter_context(socket.create_connection(("127.0.0.1", port))).sendall(b"GET / HT")
+        assert get("/api/state").status == 200
+        party.do("add_player", name="Latecomer")
+        assert any(b"Latecomer" in line for line in stream)
