@@ -57,6 +57,7 @@ class Renderer:
         sound = snapshot.options.model_dump(include={"loudspeaker", "volume", "muted", "tempo"})
         cue, moment = snapshot.present.cue, snapshot.present.moment
         update = {
+            "revision": snapshot.history.revision,
             "html": html,
             "cue": cue and cue.as_json(),
             "moment": moment and moment.as_json(),

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import phones
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="package")
@@ -18,16 +18,25 @@ def browser():
 
 @pytest.fixture
 def phone_at(browser):
-    """Gives phones for a real server, or for a party served from this process."""
+    """Gives phones for a real server, or for a party served from this process. They keep the party's time."""
     opened, ports = [], {}
+
+    def pass_time(milliseconds):
+        for phone in opened:
+            if phone.pass_time:
+                phone.wait(milliseconds)
+        for party in ports:
+            party.wait(milliseconds)
+
     with ExitStack() as servers:
 
-        def phone_at(table, admitted=True, **options):
+        def phone_at(table, admitted=True, real_time=False, **options):
             if hasattr(table, "port"):
                 port, code = table.port, table.code
             else:
                 port = ports[table] = ports.get(table) or servers.enter_context(phones.serving(table))
                 code = table.box.access.secrets.code
+            options["pass_time"] = None if real_time else pass_time
             opened.append(phones.Phone(browser, port, admitted and code, **options))
             return opened[-1]
 

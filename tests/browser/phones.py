@@ -11,6 +11,10 @@ from web.app import create_app
 from web.server import listen, make_server
 
 PHONE, TALL_PHONE, LANDSCAPE, TV = (360, 640), (390, 844), (640, 360), (1280, 720)
+SHORT_PHONE = (360, 560)
+A_SATURDAY = 1_800_129_600
+A_LOOK_MS = 1100
+RETRY_MS = 700
 
 
 def find_chromium():
@@ -30,6 +34,7 @@ def serving(party):
     """Serve a party from this process. Gives the port."""
     with listen("127.0.0.1", 0) as listener:
         server = make_server(create_app(party.box), listener)
+        sockets = {}
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:
@@ -37,33 +42,69 @@ def serving(party):
         finally:
             party.box.hang_up()
             server.task_dispatcher.shutdown()
-            server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
+            # The server's own thread ends its loop, and only then is anything closed.
+            server.trigger.pull_trigger(lambda: (sockets.update(server._map), server._map.clear()))
             thread.join()
+            wasyncore.close_all(sockets)
 
 
 class Phone:
-    def __init__(self, browser, port, code, size=PHONE, script="", **options):
+    """With `pass_time`, its clock stands still until that is called. It should call every phone's `wait`."""
+
+    def __init__(self, browser, port, code, size=PHONE, script="", pass_time=None, **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=True, **options)
         self.context.set_default_timeout(15_000)
-        self.context.add_init_script(UNHURRIED + script)
+        self.context.add_init_script(WATCH_TRAFFIC + script)
+        self.pass_time = pass_time
+        if pass_time:
+            self.context.clock.install(time=A_SATURDAY - 3600)
+            self.context.clock.pause_at(A_SATURDAY)
         self.origin = f"http://pi.test:{port}"
-        self.page = self.context.new_page()
         self.taps = 0
         self.faults = []
+        self.is_online = True
+        self.open_tab()
+        if code:
+            self.visit(f"/join/{code}")
+            assert not self.page.evaluate("isSecureContext")
+
+    def open_tab(self):
+        self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(error))
         self.page.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
         self.page.on("request", lambda request: request.url.startswith(self.origin) or self.faults.append(request.url))
         self.page.on("response", lambda response: response.status < 500 or self.faults.append(response.url))
-        if code:
-            self.visit(f"/join/{code}")
-            assert not self.page.evaluate("isSecureContext")
 
     def visit(self, path):
         with self.page.expect_response("**/api/clock"):
             self.page.goto(self.origin + path)
 
+    def reload(self):
+        with self.page.expect_response("**/api/clock"):
+            self.page.reload()
+
     def resize(self, size):
         self.page.set_viewport_size({"width": size[0], "height": size[1]})
+
+    def wait(self, milliseconds):
+        self.context.clock.fast_forward(milliseconds)
+
+    def catch_up(self):
+        """Let the network deliver all that it has, while no time passes."""
+        self.page.evaluate("online => window.caughtUp?.(online)", self.is_online)
+
+    def lose_wifi(self):
+        """As on a real phone, nothing tells the browser: its requests fail and its stream goes quiet."""
+        self.catch_up()
+        self.is_online = False
+        self.page.evaluate("traffic.isDown = true")
+
+    def find_wifi(self):
+        self.is_online = True
+        self.page.evaluate("traffic.isDown = false; dispatchEvent(new Event('online'))")
+        self.catch_up()
+        self.pass_time(RETRY_MS)
+        self.catch_up()
 
     def __getitem__(self, selector):
         return self.page.locator(selector)
@@ -72,30 +113,81 @@ class Phone:
         is_in_sheet = self.page.evaluate("Boolean(document.querySelector('dialog[open]'))")
         return self["#sheet" if is_in_sheet else "#screen"].get_by_role("button", name=name).first
 
-    def tap(self, target):
-        """One deliberate tap: by a button's name, or by a selector that starts with #.
-
-        A script is quick enough to look like a double tap, so the taps are stamped a second apart.
-        """
+    def spot(self, target):
+        """The middle of a control: by a button's name, or by a selector that starts with #."""
+        self.catch_up()
         element = self[target] if target.startswith("#") else self.button(target)
-        element.tap(trial=True)
+        element.wait_for()
+        return element.evaluate(MIDDLE)
+
+    def touch(self, spot, then_catch_up=True):
+        """A thumb lands there, whatever is there by now."""
         self.taps += 1
-        self.page.evaluate("seconds => { window.pause = seconds }", self.taps)
-        element.tap()
+        self.page.touchscreen.tap(*spot)
+        if then_catch_up:
+            self.catch_up()
+
+    def tap(self, target):
+        """One deliberate tap, after a look at the screen."""
+        self.catch_up()
+        self.pass_time(A_LOOK_MS)
+        self.touch(self.spot(target))
 
     def tap_in_turn(self, *targets):
         for target in targets:
             self.tap(target)
 
 
-UNHURRIED = """
-const stamp = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
-const stamps = new WeakMap();
-Object.defineProperty(Event.prototype, "timeStamp", { get() {
-  if (!stamps.has(this)) stamps.set(this, stamp.call(this) + (this.type === "click" ? 1000 * (window.pause ?? 0) : 0));
-  return stamps.get(this);
-}});
-addEventListener("click", (event) => event.timeStamp, true);
+MIDDLE = """(element) => {
+  element.scrollIntoView({ block: "nearest" });
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}"""
+
+# Stands between the page and the network, to cut it and to know when it is quiet.
+WATCH_TRAFFIC = """
+window.traffic = { isDown: false, losesAnswers: false, open: 0, revision: -1 };
+const [realFetch, RealEventSource] = [fetch, EventSource];
+// The scheduler is the one timer that the fake clock leaves alone.
+const nextTask = () => scheduler.postTask(() => {}, { delay: 2 });
+window.fetch = async (address, options) => {
+  if (traffic.isDown) throw new TypeError("No Wi-Fi");
+  traffic.open++;
+  try {
+    const response = await realFetch(address, options);
+    const bytes = await response.arrayBuffer();
+    if (options?.body && traffic.losesAnswers) throw new TypeError("The answer was lost");
+    const text = new TextDecoder().decode(bytes);
+    const read = { text: async () => text, json: async () => JSON.parse(text), arrayBuffer: async () => bytes };
+    return { ok: response.ok, status: response.status, ...read };
+  } finally {
+    nextTask().then(() => traffic.open--);
+  }
+};
+window.EventSource = class extends RealEventSource {
+  constructor(address) {
+    super(address);
+    traffic.stream = this;
+    for (const kind of ["open", "ping", "screen"]) {
+      this.addEventListener(kind, (event) => {
+        if (traffic.isDown) event.stopImmediatePropagation();
+        else if (kind === "screen") traffic.revision = JSON.parse(event.data).revision;
+      });
+    }
+  }
+};
+window.until = async (isSo) => {
+  for (let turn = 0; turn < 6000; turn++) {
+    await nextTask();
+    if (isSo()) return;
+  }
+  throw new Error(`Never: ${isSo}`);
+};
+window.caughtUp = async (isOnline) => {
+  await until(() => !traffic.open);
+  const state = isOnline && (await realFetch("/api/state").then((response) => response.json(), () => null));
+  await until(() => !traffic.open && !(traffic.revision < state?.revision));
+};
 """
 
 AN_HOUR_AHEAD = """

@@ -31,7 +31,7 @@ def violations(phone):
 
 @pytest.mark.parametrize(("path", "sizes"), [("/", (phones.LANDSCAPE, phones.PHONE)), ("/tv", (phones.TV,))])
 def test_every_screen_fits_ten_awkward_names_and_passes_axe(party, phone_at, path, sizes):
-    phone, faults = phone_at(party), []
+    phone, faults = phone_at(party, real_time=True), []
     for scene, sheet in scenes(party, 10, AWKWARD_NAMES):
         if path == "/tv" and sheet:
             continue
@@ -45,7 +45,7 @@ def test_every_screen_fits_ten_awkward_names_and_passes_axe(party, phone_at, pat
 
 
 def test_the_other_pages_pass_axe(party, phone_at):
-    phone = phone_at(party.plays("ratslap", 10), admitted=False)
+    phone = phone_at(party.plays("ratslap", 10), admitted=False, real_time=True)
     phone.page.goto(phone.origin)
     phone.page.get_by_text("Lost the code?").tap()
     phone["#knock"].wait_for()
@@ -57,7 +57,7 @@ def test_the_other_pages_pass_axe(party, phone_at):
 
 
 def test_the_first_load_is_at_most_150_kb(party, phone_at):
-    assert 60_000 < phones.bytes_loaded(phone_at(party.plays("rat_hiders", 10))) <= 150_000
+    assert 60_000 < phones.bytes_loaded(phone_at(party.plays("rat_hiders", 10), real_time=True)) <= 150_000
 
 
 @pytest.mark.parametrize(("motion", "animation"), [("no-preference", "arrive"), ("reduce", "none")])

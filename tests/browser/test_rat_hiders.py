@@ -22,7 +22,7 @@ def test_a_whole_game_for_six_within_the_tap_budgets(party, phone_at):
 
     def chant():
         expect(watcher["#chant"]).to_be_visible()
-        party.wait(8000)
+        phone.pass_time(8000)
 
     phone.tap("Rat Hiders")
     both_show("#hint", "Who last saw a rat?")
@@ -72,7 +72,7 @@ def test_two_browsers_an_hour_apart_join_a_chant_at_the_same_word(party, phone_a
     party.plays("rat_hiders").do("chant")
     party.wait(250 + 1500 + 2600)
     stopped = "performance.now = () => 5000;"
-    phones = [phone_at(party, script=stopped + script) for script in ("", AN_HOUR_AHEAD)]
+    phones = [phone_at(party, real_time=True, script=stopped + script) for script in ("", AN_HOUR_AHEAD)]
     assert round((phones[1].page.evaluate("Date.now()") - phones[0].page.evaluate("Date.now()")) / 60_000) == 60
     for phone in phones:
         expect(phone["[data-local-lit=now]"]).to_have_text("bad")

@@ -8,12 +8,14 @@ from tests.party import CAT
 def test_two_phones_follow_a_game_through_a_reload_and_a_restart(server, phone_at):
     laptop, guest = phone_at(server), phone_at(server)
     laptop.page.keyboard.press("1")
+    laptop.pass_time(50)
     expect(guest["#tile-1"]).to_contain_text("Whiskers")
     guest.tap("Add player")
     laptop.tap("#do-ratslap")
     expect(laptop["#status"]).to_have_text("Timed by keys and pads")
     expect(laptop["#do-end-game"]).to_be_visible()
     laptop.page.keyboard.press("2")
+    laptop.pass_time(50)
     expect(guest[".headline"]).to_have_text("Nibbles")
     expect(guest["#announcer"]).to_have_text("Nibbles first.")
     guest.visit("/")
@@ -21,19 +23,23 @@ def test_two_phones_follow_a_game_through_a_reload_and_a_restart(server, phone_a
     expect(guest["#announcer"]).to_be_empty()
 
     server.until(lambda state: state["saved"])
+    laptop.pass_time(1000)
     server.stop()
     expect(guest["#offline"]).to_be_visible()
+    guest.is_online = False
     guest.tap("No match")
     server.start()
+    guest.pass_time(1000)
     expect(laptop[".headline"]).to_have_text("No match")
     expect(guest["#offline"]).to_be_hidden()
     laptop.tap_in_turn("End game", "#choice-1")
     expect(guest[".hero"]).to_contain_text("wins!")
-    assert (laptop.taps, server.state["players"][0]["wins"]) == (3, 1)
+    assert laptop.taps == 3
+    assert server.state["players"][0]["wins"] == 1
 
 
 def test_two_fingers_on_the_pads_are_judged_by_their_own_times(laptop, phone_at):
-    tablet = phone_at(laptop.plays("ratslap", 4), size=(1024, 768))
+    tablet = phone_at(laptop.plays("ratslap", 4), size=(1024, 768), real_time=True)
     tablet.visit("/pads")
     touchscreen = tablet.context.new_cdp_session(tablet.page)
     boxes = [tablet[f"#pad-{player}"].bounding_box() for player in (3, 1)]
@@ -72,7 +78,7 @@ def test_the_scoreboard_downloads_and_earlier_evenings(party, phone_at):
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert [(row["name"], row["wins"]) for row in rows] == [("Zoë", "1"), ("'=1+1", "0")]
 
-    phone.tap_in_turn("Close", "Menu", "Evenings", "same players")
+    phone.tap_in_turn("Close", "Menu", "Evenings", "New evening", "same players")
     expect(phone["#add-player"]).to_be_visible()
     phone.tap_in_turn("Menu", "Evenings", "Evening 1", "1. Ratslap")
     expect(phone[".log"]).to_contain_text("=1+1 first by 3 ms")

@@ -9,12 +9,11 @@ AudioBufferSourceNode.prototype.start = function (when, offset) {
   played.push([Math.round(this.buffer.duration * 10) / 10, Math.floor(offset)]);
   start.call(this, when, offset);
 };
-performance.now = () => 5000;
 """
 
 
 def played(phone, count):
-    phone.page.evaluate("n => new Promise((done) => setInterval(() => played.length >= n && done(), 20))", count)
+    phone.page.evaluate("count => until(() => played.length >= count)", count)
     return phone.page.evaluate("played")
 
 
@@ -31,7 +30,20 @@ def test_one_tap_picks_the_loudspeaker_and_others_may_opt_in_mid_chant(laptop, p
     laptop.wait(4500)
     other.visit("/")
     other.tap_in_turn("Sound", "Also play here")
-    assert played(other, 1) == [[13, 4]]
+    assert played(other, 1) == [[13, 6]]
+
+
+def test_a_reloaded_loudspeaker_asks_for_the_tap_that_it_needs(laptop, phone_at):
+    speaker, other = phone_at(laptop.plays("rat_hiders"), script=LISTEN), phone_at(laptop)
+    speaker.tap("Sound")
+    expect(speaker["#needs-tap"]).to_be_hidden()
+    speaker.reload()
+    expect(speaker["#needs-tap"]).to_be_visible()
+    expect(other["#needs-tap"]).to_be_hidden()
+    speaker.tap("#needs-tap")
+    expect(speaker["#needs-tap"]).to_be_hidden()
+    laptop.do("chant")
+    assert len(played(speaker, 1)) == 1
 
 
 def test_keeping_awake_is_opt_in(party, phone_at):

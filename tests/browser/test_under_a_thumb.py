@@ -1,9 +1,9 @@
-"""Taps, typing and connections, while other phones and the network interfere."""
+"""Taps, typing and sheets, while the table changes under them."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.party import ANN, BEN, CAT
+from tests.party import ANN, BEN
 
 
 @pytest.fixture
@@ -43,26 +43,6 @@ def test_a_tap_begun_on_one_screen_never_lands_on_the_next(party, phone):
     assert party.seat(BEN)["ladder"] == 0
 
 
-def double_tap(phone, selector, between):
-    """The second tap is stamped 200 ms after the first, however long the page takes between them."""
-    box, mouse = phone[selector].bounding_box(), phone.context.new_cdp_session(phone.page)
-    spot = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
-    now = phone.page.evaluate("(performance.timeOrigin + performance.now()) / 1000")
-    for at in (now, now + 0.2):
-        for kind in ("mousePressed", "mouseReleased"):
-            mouse.send("Input.dispatchMouseEvent", spot | {"type": kind, "timestamp": at})
-        between()
-
-
-def test_a_double_tap_counts_twice_on_a_tile_and_once_on_a_phase_button(party, phone):
-    double_tap(phone, f"#tile-{CAT}", lambda: None)
-    expect(phone[f"#tile-{CAT} .count"]).to_contain_text("2")
-    double_tap(phone, "#major .main", lambda: expect(phone["#major .main"]).to_have_text("Next round"))
-    phone.tap("Skip")
-    expect(phone["#chant"]).to_have_count(0)
-    assert party.state["undo"] == "Chant"
-
-
 def test_an_update_leaves_typed_text_and_open_sheets_alone(party, phone):
     phone.tap_in_turn("Menu", "Players", f"#choice-{ANN}")
     phone["#rename input"].fill("Annab")
@@ -78,31 +58,11 @@ def test_a_refused_name_is_kept_to_be_corrected(phone):
     phone.tap_in_turn("Menu", "Players", f"#choice-{ANN}")
     phone["#rename input"].fill("ben")
     phone.tap("Rename")
-    expect(phone["#sheet-toast"]).to_contain_text("already a player called Ben")
+    expect(phone["#toast"]).to_contain_text("already a player called Ben")
     expect(phone["#rename input"]).to_have_value("ben")
     phone["#rename input"].fill("Benita")
     phone.tap("Close")
     expect(phone[f"#tile-{ANN}"]).to_contain_text("Benita")
-
-
-def test_a_tap_whose_answer_is_lost_counts_once(party, phone):
-    def lose_the_answer(route):
-        party.do(**{"kind" if key == "type" else key: value for key, value in route.request.post_data_json.items()})
-        route.abort()
-
-    phone.page.route("**/api/commands", lose_the_answer, times=1)
-    phone.tap_in_turn(f"#tile-{BEN}", f"#tile-{CAT}")
-    expect(phone["#undo"]).to_contain_text("Accuse Cat")
-    assert party.column("accusations")[:3] == [0, 1, 1]
-
-
-def test_taps_without_wifi_are_kept_and_sent(party, phone):
-    phone.context.set_offline(True)
-    phone.tap_in_turn(f"#tile-{BEN}", f"#tile-{BEN}")
-    expect(phone["#offline"]).to_be_visible()
-    phone.context.set_offline(False)
-    expect(phone[f"#tile-{BEN} .count"]).to_contain_text("2")
-    expect(phone["#offline"]).to_be_hidden()
 
 
 def test_the_keyboard_alone_can_play_and_keeps_its_place(party, phone):
@@ -122,11 +82,40 @@ def test_twenty_navigations_in_one_tab_do_not_hang(party, phone):
     expect(phone[".tv h1"]).to_have_text("The final")
 
 
-def test_a_new_code_sends_other_phones_to_the_door(party, phone, phone_at):
-    other, old = phone_at(party), party.box.access.secrets.code
-    phone.tap_in_turn("Menu", "Invite a phone", "New code")
-    expect(other["label"]).to_contain_text("new code")
-    expect(phone["#sheet .code"]).not_to_have_text(old)
-    other["#code"].fill(phone["#sheet .code"].inner_text().lower())
-    other.page.keyboard.press("Enter")
-    expect(other["#undo"]).to_be_visible()
+@pytest.mark.parametrize("key", ["Space", "Enter"])
+def test_a_held_key_taps_once(party, phone, key):
+    phone[f"#tile-{BEN}"].focus()
+    for _ in range(4):
+        phone.page.keyboard.down(key)
+        phone.pass_time(500)
+    phone.page.keyboard.up(key)
+    phone.catch_up()
+    assert party.seat(BEN)["accusations"] == 1
+
+
+def test_back_goes_back_one_sheet_and_stays_on_the_site(phone):
+    phone.tap_in_turn("Menu", "Players", f"#choice-{ANN}")
+    for title in ("Players", "Menu"):
+        phone.page.go_back()
+        expect(phone["#sheet-title"]).to_have_text(title)
+    phone.page.go_back()
+    expect(phone["#sheet"]).to_be_hidden()
+    expect(phone["#undo"]).to_be_visible()
+
+
+@pytest.mark.parametrize("close", [lambda phone: phone.tap("Close"), lambda phone: phone.page.keyboard.press("Escape")])
+def test_a_closed_sheet_leaves_nothing_for_back_to_reopen(phone, close):
+    phone.visit("/pads")
+    phone.tap_in_turn("Menu", "Players")
+    close(phone)
+    phone.page.evaluate("until(() => !history.state)")
+    phone.page.evaluate("history.back()")
+    expect(phone.page).to_have_url(phone.origin + "/")
+
+
+def test_a_reload_keeps_the_sheet_and_the_way_back(phone):
+    phone.tap_in_turn("Menu", "Players")
+    phone.reload()
+    expect(phone["#sheet-title"]).to_have_text("Players")
+    phone.tap("Back")
+    expect(phone["#sheet-title"]).to_have_text("Menu")

@@ -1,12 +1,14 @@
 // Keeps the screen on. Plain HTTP has no Wake Lock, but a browser stays awake for a video with a sound track.
 
+import { recall, remember } from "./stored.js";
+
 let video = null;
-let isWanted = false;
+let isWanted = Boolean(recall("sessionStorage", "awake"));
 
 export const isAwake = () => isWanted;
 
 export function keepAwake(isOn) {
-  isWanted = isOn;
+  isWanted = remember("sessionStorage", "awake", isOn);
   if (!video) {
     video = Object.assign(document.createElement("video"), { src: "/static/awake.mp4", playsInline: true });
     video.className = "unseen";
@@ -20,5 +22,5 @@ export function keepAwake(isOn) {
   else video.pause();
 }
 
-addEventListener("click", () => isWanted && video.paused && keepAwake(true));
+addEventListener("click", () => isWanted && (!video || video.paused) && keepAwake(true));
 document.addEventListener("visibilitychange", () => isWanted && !document.hidden && keepAwake(true));

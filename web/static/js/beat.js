@@ -1,6 +1,7 @@
 // What moves with the clock: the words of a chant, and the countdown.
 
 import { boxTime } from "./clock.js";
+import { redraw } from "./settling.js";
 
 let frame, ticker;
 
@@ -8,7 +9,8 @@ export function followCue(cue) {
   cancelAnimationFrame(frame);
   const now = boxTime();
   const isRunning = Boolean(cue) && now < cue.end_ms;
-  document.documentElement.classList.toggle("chanting", isRunning);
+  const { classList } = document.documentElement;
+  if (classList.contains("chanting") !== isRunning) redraw(() => classList.toggle("chanting"));
   if (!isRunning) return;
 
   const beat = ((now - cue.start_ms) * cue.tempo) / 60000;

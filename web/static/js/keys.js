@@ -1,47 +1,70 @@
-// Keys 1 to 0 and the touch pads. This only reports when each was pressed: the referee judges.
+// Keys 1 to 0, the touch pads, and T for the table's button. This only reports when each was pressed: the referee judges.
 
-import { post } from "./outbox.js";
-import { randomName } from "./stored.js";
+import { sendPresses } from "./outbox.js";
+import { randomName, recall, remember } from "./stored.js";
 
 const GATHER_MS = 35;
 // An event can be handled this long after its own time.
 const INPUT_LAG_MS = 15;
 const FELT_MS = 120;
+const AN_HOUR_MS = 3600000;
+const TABLE = "table";
 
-let device = randomName();
-let presses = [];
+// The referee knows a tab by its name and its clock, so both carry on across a reload.
+let lastReport = recall("sessionStorage", "keys");
+const device = lastReport?.device ?? randomName();
+let clockAhead = 0;
+let gathered = null;
 let timer = null;
 
 export function listenForSlaps() {
   addEventListener("keydown", (event) => {
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
-    const isForSomethingElse = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input");
-    if (digit && !event.repeat && !isForSomethingElse) slap(Number(digit[1]) || 10, event);
+    if (digit) slap(Number(digit[1]) || 10, event);
+    else if (event.key.toLowerCase() === "t") press(TABLE, event);
   });
   // pointerdown, because only it comes once for each finger. A click with no pointer is the keyboard's.
   addEventListener("pointerdown", pressPad);
   addEventListener("click", (event) => event.detail || event.pointerType || pressPad(event));
-  // The clock may stop while the page is hidden, and then it is not the same clock.
-  document.addEventListener("visibilitychange", () => (device = randomName()));
+  addEventListener("pagehide", () => gathered && report());
+  document.addEventListener("visibilitychange", () => document.hidden || resumeClock());
+  resumeClock();
+  // The page may have been reloaded before the referee had heard enough to give a verdict.
+  if (lastReport) report();
+}
+
+// The page's clock starts afresh at a reload and may stop while it is hidden. The date bridges the gap.
+function resumeClock() {
+  if (!lastReport) return;
+  const gap = Math.min(Math.max(0, Date.now() - lastReport.date), AN_HOUR_MS);
+  clockAhead = Math.max(clockAhead, lastReport.at_ms + gap - performance.now());
 }
 
 function pressPad(event) {
   const pad = event.target.closest("[data-pad]");
   if (!pad) return;
   slap(Number(pad.dataset.pad), event);
-  pad.dataset.localPending = "";
-  setTimeout(() => delete pad.dataset.localPending, FELT_MS);
+  pad.dataset.localFelt = "";
+  setTimeout(() => delete pad.dataset.localFelt, FELT_MS);
 }
 
 function slap(button, event) {
-  if (!document.querySelector("[data-slaps]")) return;
-  presses.push({ button, at_ms: event.timeStamp });
+  if (document.querySelector("[data-slaps]")) press(button, event);
+}
+
+function press(button, event) {
+  const label = `${button === TABLE ? "the table's button" : "a slap"} (${document.querySelector("h1").textContent.trim()})`;
+  gathered ??= { presses: [], screen: document.getElementById("header").dataset.screen, label };
+  gathered.presses.push({ button, at_ms: event.timeStamp + clockAhead });
   timer ??= setTimeout(report, GATHER_MS);
 }
 
 async function report() {
-  const batch = { device, presses, until_ms: performance.now() - INPUT_LAG_MS };
-  presses = [];
-  timer = null;
-  if ((await post("/api/keys", batch))?.again) timer ??= setTimeout(report, GATHER_MS);
+  const { presses = [], screen, label } = gathered ?? {};
+  clearTimeout(timer);
+  gathered = timer = null;
+  lastReport = remember("sessionStorage", "keys", { device, at_ms: performance.now() + clockAhead, date: Date.now() });
+  const answer = await sendPresses({ device, presses, screen, until_ms: Math.max(0, lastReport.at_ms - INPUT_LAG_MS) }, label);
+  if (answer?.again) timer ??= setTimeout(report, GATHER_MS);
 }

@@ -6,11 +6,13 @@ import { boxTime, syncClock } from "./clock.js";
 import { listenForSlaps } from "./keys.js";
 import { say, toast } from "./messages.js";
 import { morph } from "./morph.js";
-import { post } from "./outbox.js";
+import { sendCommand, sendWaiting } from "./outbox.js";
+import { redraw } from "./settling.js";
 import { onSheetDrawn, openSheet, refreshSheet } from "./sheet.js";
 import * as sound from "./sound.js";
+import { deviceName } from "./stored.js";
 import { connect } from "./stream.js";
-import { forgetStalePick, listenForTaps } from "./taps.js";
+import { forgetStalePick, obeyTaps, showWaiting } from "./taps.js";
 
 const MOMENT_IS_FRESH_MS = 1500;
 const screen = document.getElementById("screen");
@@ -24,10 +26,12 @@ function describeScene() {
 
 function show(update) {
   latest = update;
-  morph(screen, update.html);
+  redraw(() => {
+    morph(screen, update.html);
+    followTime();
+  });
   forgetStalePick();
-  followTime();
-  showSwitches();
+  showLocalState();
   refreshSheet();
 
   const { moment } = update;
@@ -47,11 +51,10 @@ function followTime() {
   sound.follow(latest.sound, latest.cue);
 }
 
-const setOption = (option, value) => post("/api/commands", { type: "set_option", option, value });
-
-function becomeLoudspeaker() {
+async function becomeLoudspeaker() {
   sound.unlock();
-  setOption("loudspeaker", sound.deviceName).then((answer) => answer && toast("This device is the table's loudspeaker."));
+  const command = { type: "set_option", option: "loudspeaker", value: deviceName };
+  if (await sendCommand(command, { label: "making this the loudspeaker" })) toast("This device is the table's loudspeaker.");
 }
 
 const switches = {
@@ -61,7 +64,8 @@ const switches = {
   awake: { isOn: isAwake, flip: () => keepAwake(!isAwake()) },
 };
 
-function showSwitches() {
+function showLocalState() {
+  showWaiting();
   for (const element of document.querySelectorAll("[data-local-action]")) {
     const { isOn } = switches[element.dataset.localAction];
     if (isOn) element.setAttribute("aria-pressed", isOn());
@@ -69,12 +73,13 @@ function showSwitches() {
   document.documentElement.classList.toggle("heard", sound.isTableAudible());
 }
 
-listenForTaps((name) => {
+obeyTaps((name) => {
   switches[name].flip();
-  showSwitches();
+  showLocalState();
 });
+sendWaiting();
 listenForSlaps();
-onSheetDrawn(showSwitches);
+onSheetDrawn(showLocalState);
 connect(screen.dataset.mode, show, () => syncClock(followTime));
 
 if (screen.dataset.mode === "tv") {

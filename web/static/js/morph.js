@@ -32,12 +32,14 @@ function patchChildren(old, wanted) {
   }
 }
 
-// Only attributes are set, never an input's value, so what has been typed stays.
 function patch(old, wanted) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== wanted.nodeValue) old.nodeValue = wanted.nodeValue;
     return;
   }
+  // What is being typed stays. Any other field follows the table.
+  const isRetyped = old.type === "text" && old.defaultValue !== wanted.defaultValue;
+  if (isRetyped && old !== document.activeElement) old.value = wanted.defaultValue;
   for (const name of old.getAttributeNames()) {
     if (!isLocal(name) && !wanted.hasAttribute(name)) old.removeAttribute(name);
   }

@@ -1,45 +1,74 @@
-// Sends taps in order, again and again until each is answered. A command's id makes that safe.
+// Sends taps in order, again and again until each is answered. The referee applies each only once.
+// They are stored until then, so they outlast a reload, a closed tab and a trip to the door.
 
-import { setOffline, toast } from "./messages.js";
-import { randomName, recall, remember } from "./stored.js";
+import { setOffline, showKept, toast, toastDropped } from "./messages.js";
+import { forget, randomName, recallAll, remember } from "./stored.js";
 
-const COMMANDS = "/api/commands";
 const RETRY_MS = 700;
 const ANSWER_WITHIN_MS = 4000;
-const waiting = recall("sessionStorage", "outbox") ?? [];
-let sending = Promise.resolve();
+const UNAUTHORIZED = 401;
 
-// Resolves to the answer, or to null if it was refused.
-export function post(url, body = {}) {
-  return new Promise((answered) => {
-    waiting.push({ url, body: url === COMMANDS ? { ...body, id: randomName() } : body, answered });
-    save();
-    sending = sending.then(sendAll);
-  });
+// Each has a key of its own, so that two tabs never overwrite each other's.
+const waiting = recallAll("localStorage", "tap-").sort((a, b) => a.turn - b.turn);
+let isSending = false;
+let changed = () => {};
+
+export const waitingTaps = () => waiting;
+export const onWaitingChanged = (callback) => (changed = callback);
+
+// These three resolve to the answer, or to null if there is none but a refusal.
+export const sendCommand = (command, about) => enqueue("/api/commands", { ...command, id: randomName() }, about);
+export const sendPresses = (batch, label) => enqueue("/api/keys", batch, { label });
+
+// Tried once: nobody wants a shutdown that they asked for ten minutes ago.
+export async function ask(url, body) {
+  const reply = await attempt(url, body);
+  if (!reply?.ok) toast(reply?.answer.error ?? "The referee did not answer.");
+  return reply?.ok ? reply.answer : null;
 }
 
-export const allSent = () => sending;
-
-function save() {
-  remember("sessionStorage", "outbox", waiting.filter(({ url }) => url === COMMANDS));
+function enqueue(url, body, about) {
+  const tap = { ...about, url, body, key: `tap-${randomName()}`, date: Date.now() };
+  tap.turn = Math.max(tap.date, (waiting.at(-1)?.turn ?? 0) + 1);
+  remember("localStorage", tap.key, tap);
+  tap.answer = new Promise((resolve) => (tap.resolve = resolve));
+  // Once it has had to wait, a refusal must say which tap it is about.
+  tap.isFresh = !waiting.length;
+  waiting.push(tap);
+  sendWaiting();
+  return tap.answer;
 }
 
-async function sendAll() {
+export async function sendWaiting() {
+  show();
+  if (isSending) return;
+  isSending = true;
   while (waiting.length) {
-    const { url, body, answered } = waiting[0];
-    const reply = await attempt(url, body);
-    // Nobody wants a shutdown that they asked for ten minutes ago.
-    const isWorthRetrying = url === COMMANDS || url === "/api/keys";
-    setOffline("outbox", !reply && isWorthRetrying);
-    if (!reply && isWorthRetrying) {
-      await new Promise((wake) => setTimeout(wake, RETRY_MS));
-      continue;
-    }
-    waiting.shift();
-    save();
-    if (!reply?.ok) toast(reply?.answer.error ?? "The referee did not answer.");
-    answered?.(reply?.ok ? reply.answer : null);
+    const [tap] = waiting;
+    const reply = await attempt(tap.url, tap.body);
+    const isAnswered = reply && reply.status !== UNAUTHORIZED;
+    setOffline("outbox", !isAnswered);
+    tap.isFresh &&= isAnswered;
+    if (isAnswered) settle(tap, reply);
+    else await new Promise((wake) => setTimeout(wake, RETRY_MS));
   }
+  isSending = false;
+}
+
+function settle(tap, { ok, answer }) {
+  waiting.shift();
+  forget("localStorage", tap.key);
+  show();
+  if (!ok && tap.label) {
+    if (tap.isFresh) toast(answer.error);
+    else toastDropped(tap.label, answer.error);
+  }
+  tap.resolve?.(ok ? answer : null);
+}
+
+function show() {
+  showKept(waiting.filter((tap) => tap.label).length);
+  changed();
 }
 
 async function attempt(url, body) {
@@ -50,11 +79,9 @@ async function attempt(url, body) {
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
     });
-    if (response.status === 413) return { ok: false, answer: { error: "That is far too long." } };
-    return { ok: response.ok, answer: await response.json() };
+    const { ok, status } = response;
+    return { ok, status, answer: status === 413 ? { error: "That is far too long." } : await response.json() };
   } catch {
     return null;
   }
 }
-
-sending = sendAll();

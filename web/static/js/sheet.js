@@ -1,6 +1,8 @@
 // The sheet that opens over a screen. It follows the table, but only a person closes it.
+// Each sheet is an entry in the browser's history, so Back goes back one sheet.
 
 import { morph } from "./morph.js";
+import { redraw, showSettling } from "./settling.js";
 
 const dialog = document.getElementById("sheet");
 const body = document.getElementById("sheet-body");
@@ -13,35 +15,53 @@ let drawn = () => {};
 export const onSheetDrawn = (callback) => (drawn = callback);
 
 export function openSheet(address) {
-  trail = dialog.open ? [...trail, address] : [address];
-  if (!dialog.open) {
+  history.pushState({ trail: [...trail, address] }, "");
+  followHistory();
+}
+
+export const closeSheet = () => goBack(trail.length);
+export const backOneSheet = () => goBack(1);
+
+function goBack(sheets) {
+  if (!trail.length) return;
+  history.go(-sheets);
+  follow(trail.slice(0, -sheets));
+}
+
+const followHistory = () => follow(history.state?.trail ?? []);
+
+function follow(newTrail) {
+  trail = newTrail;
+  if (trail.length && !dialog.open) {
     shown = null;
     body.replaceChildren();
     dialog.showModal();
+  } else if (!trail.length) {
+    dialog.close();
   }
+  // An open dialog covers the rest of the page, and hides it from a screen reader.
+  const [messages, layer] = [document.getElementById("messages"), dialog.open ? dialog : document.body];
+  if (messages.parentNode !== layer) layer.append(messages);
+  document.getElementById("sheet-back").hidden = trail.length < 2;
+  body.classList.toggle("leaving", trail.at(-1) !== shown);
+  showSettling();
   refreshSheet();
-}
-
-export function closeSheet() {
-  dialog.close();
-}
-
-export function backOneSheet() {
-  trail.pop();
-  if (trail.length) refreshSheet();
-  else closeSheet();
 }
 
 export async function refreshSheet() {
   isStale = true;
-  if (!dialog?.open || isLoading) return;
+  if (isLoading) return;
   isLoading = true;
-  while (isStale && dialog.open) {
+  while (isStale && trail.length) {
     isStale = false;
-    document.getElementById("sheet-back").hidden = trail.length < 2;
     const address = trail.at(-1);
     const { html, problem } = await load(address);
-    if (address === trail.at(-1)) draw(address, html, problem);
+    if (address !== trail.at(-1)) continue;
+    if (address === shown) redraw(() => draw(html, problem));
+    else drawAnother(address, html, problem);
+    body.classList.remove("leaving");
+    showSettling();
+    drawn();
   }
   isLoading = false;
 }
@@ -52,27 +72,30 @@ async function load(address) {
     return response.ok ? { html: await response.text() } : { problem: (await response.json()).error };
   } catch {
     // What is already on the sheet may hold typed text, so it stays.
-    return address === shown ? {} : { problem: "Waiting for the referee…" };
+    return address === shown ? {} : { problem: "This opens as soon as the referee is back." };
   }
 }
 
-function draw(address, html, problem) {
-  const isAnotherSheet = address !== shown;
-  if (isAnotherSheet || problem) body.replaceChildren();
+function draw(html, problem) {
   if (problem) {
     body.innerHTML = '<h2 id="sheet-title">Rats!</h2><p class="centred"></p>';
     body.lastChild.textContent = problem;
   } else if (html) {
     morph(body, html);
   }
-  if (isAnotherSheet) {
-    body.scrollTop = 0;
-    if (shown) body.focus({ preventScroll: true });
-  }
-  shown = address;
-  drawn();
 }
 
-document.getElementById("sheet-close")?.addEventListener("click", closeSheet);
-document.getElementById("sheet-back")?.addEventListener("click", backOneSheet);
-dialog?.addEventListener("click", (event) => event.target === dialog && closeSheet());
+function drawAnother(address, html, problem) {
+  body.replaceChildren();
+  draw(html, problem);
+  body.scrollTop = 0;
+  if (shown) body.focus({ preventScroll: true });
+  shown = address;
+}
+
+if (dialog) {
+  addEventListener("popstate", followHistory);
+  // Escape, and Back on Android, close a dialog without asking.
+  dialog.addEventListener("close", () => dialog.open || closeSheet());
+  followHistory();
+}

@@ -1,9 +1,7 @@
 // Plays the table's sound, on the one device that is its loudspeaker and on any that opt in.
 
 import { boxTime } from "./clock.js";
-import { randomName, recall, remember } from "./stored.js";
-
-export const deviceName = recall("localStorage", "device") ?? remember("localStorage", "device", randomName());
+import { deviceName, recall, remember } from "./stored.js";
 
 const buffers = new Map();
 let settings = null;
@@ -38,12 +36,13 @@ export function unlock() {
   follow(settings, cue);
 }
 
-addEventListener("click", () => playsHere() && context?.state !== "running" && unlock());
+for (const gesture of ["click", "keydown"]) addEventListener(gesture, () => playsHere() && context?.state !== "running" && unlock());
 
 export function follow(latestSettings, latestCue) {
   settings = latestSettings;
   cue = latestCue;
   const canPlay = playsHere() && context?.state === "running";
+  document.getElementById("needs-tap").hidden = canPlay || !playsHere();
   if (chant && (!canPlay || chant.startsAt !== cue?.start_ms)) {
     chant.source?.stop();
     chant = null;

@@ -1,22 +1,30 @@
 // Browser storage, which may be switched off, and random names, which plain HTTP has no randomUUID for.
 
-export function recall(area, key) {
+function orElse(fallback, use) {
   try {
-    return JSON.parse(window[area].getItem(key));
+    return use();
   } catch {
-    return null;
+    return fallback;
   }
 }
 
+export const recall = (area, key) => orElse(null, () => JSON.parse(window[area].getItem(key)));
+export const forget = (area, key) => orElse(null, () => window[area].removeItem(key));
+
+export function recallAll(area, prefix) {
+  const keys = orElse([], () => Object.keys(window[area]));
+  return keys.filter((key) => key.startsWith(prefix)).map((key) => recall(area, key)).filter(Boolean);
+}
+
+// Without storage, the value lasts only as long as the page.
 export function remember(area, key, value) {
-  try {
-    window[area].setItem(key, JSON.stringify(value));
-  } catch {
-    // It then lasts only as long as the page.
-  }
+  orElse(null, () => window[area].setItem(key, JSON.stringify(value)));
   return value;
 }
 
 export function randomName() {
   return [...crypto.getRandomValues(new Uint8Array(10))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
+
+export const deviceName = recall("localStorage", "device") ?? remember("localStorage", "device", randomName());
+export const hasStorage = recall("localStorage", "device") !== null;

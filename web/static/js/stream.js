@@ -1,7 +1,6 @@
 // Keeps the event stream open through locked screens, lost Wi-Fi and restarts.
 
 import { setOffline } from "./messages.js";
-import { allSent } from "./outbox.js";
 
 // The referee pings every 5 s, and a stream can die without a word.
 const SILENCE_MS = 12000;
@@ -22,12 +21,17 @@ export function connect(mode, show, connected) {
     heardAt = performance.now();
     setOffline("stream", false);
     clearTimeout(timer);
-    timer = setTimeout(lost, SILENCE_MS);
+    timer = setTimeout(silent, SILENCE_MS);
+  }
+
+  function silent() {
+    setOffline("stream", true);
+    open();
   }
 
   function open() {
     close();
-    timer = setTimeout(lost, SILENCE_MS);
+    timer = setTimeout(silent, SILENCE_MS);
     source = new EventSource(`/api/events?mode=${mode}`);
     source.addEventListener("open", connected);
     source.addEventListener("error", lost);
@@ -44,8 +48,6 @@ export function connect(mode, show, connected) {
     timer = setTimeout(open, REOPEN_MS);
     setOffline("stream", performance.now() - heardAt > JUST_HEARD_MS);
     if (!wasTurnedAway) return;
-    // If this page asked for the new code, its own pass is still on the way.
-    await allSent();
     const check = await fetch("/api/clock").catch(() => null);
     if (check?.status === 401) location.reload();
   }

@@ -1,0 +1,73 @@
+"""The door, a new code, and the questions before what undo cannot mend."""
+
+from urllib.request import Request, urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.party import BEN
+
+TO_A_NEW_CODE = ("Menu", "Invite a phone", "New code")
+
+
+def sent_to_the_door(phone):
+    """Its stream has ended. It tries again after a second, and is turned away."""
+    phone.page.evaluate("until(() => traffic.stream.readyState === EventSource.CLOSED)")
+    phone.pass_time(1000)
+    expect(phone["label"]).to_contain_text("new code")
+
+
+def type_code(phone, code):
+    phone["#code"].fill(code)
+    phone.page.keyboard.press("Enter")
+
+
+@pytest.fixture
+def host(party, phone_at):
+    party.plays("rat_hiders").do("ratcuse")
+    return phone_at(party)
+
+
+def test_a_new_code_asks_first_then_shuts_out_the_phones_and_keeps_the_big_screen(party, host, phone_at):
+    guest, tv, old = phone_at(party), phone_at(party), party.box.access.secrets.code
+    tv.visit("/tv")
+    host.tap_in_turn(*TO_A_NEW_CODE)
+    assert party.box.access.secrets.code == old
+    host.tap("keep the big screens in")
+    expect(tv[".code"]).not_to_have_text(old)
+    sent_to_the_door(guest)
+    tv.reload()
+    type_code(guest, tv[".code"].inner_text().capitalize() + ". ")
+    expect(guest["#undo"]).to_be_visible()
+
+
+def test_the_asker_stays_in_when_the_answer_is_lost(party, host):
+    def lose_the_answer(route):
+        cookies = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in before)
+        address = route.request.url.replace("pi.test", "127.0.0.1")
+        urlopen(Request(address, b"{}", {"Cookie": cookies, "Content-Type": "application/json"})).close()
+        route.abort()
+
+    before, old = host.context.cookies(), party.box.access.secrets.code
+    host.page.route("**/api/new-code*", lose_the_answer)
+    host.tap_in_turn(*TO_A_NEW_CODE, "shut them out too")
+    host.reload()
+    expect(host["#sheet .code"]).not_to_have_text(old)
+
+
+def test_a_tap_waits_at_the_door_with_its_phone(party, host, phone_at):
+    guest = phone_at(party)
+    guest.lose_wifi()
+    guest.tap(f"#tile-{BEN}")
+    host.tap_in_turn(*TO_A_NEW_CODE, "shut them out too")
+    guest.page.evaluate("traffic.isDown = false")
+    sent_to_the_door(guest)
+    type_code(guest, party.box.access.secrets.code)
+    expect(host["#undo"]).to_contain_text("Accuse Ben")
+
+
+def test_a_new_evening_asks_first(party, host):
+    host.tap_in_turn("Menu", "Evenings", "New evening")
+    expect(host["#sheet .problem"]).to_contain_text("Rat Hiders is abandoned")
+    host.tap("No, carry on")
+    assert party.state["evening"] == 1

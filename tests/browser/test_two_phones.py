@@ -1,0 +1,153 @@
+"""Two people, one button: a thumb lands where a control was a moment ago."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.party import ANN, BEN, CAT, DEV
+
+GAPS_MS = (90, 150, 300, 500, 750)
+
+
+def lobby(party):
+    """Nothing has been played."""
+
+
+def hiders(*moves):
+    def stage(party):
+        party.do("start_game", game="rat_hiders")
+        for move in moves:
+            kind, fields = (move, {}) if isinstance(move, str) else move
+            party.do(kind, **fields)
+        party.do("skip_chant")
+
+    return stage
+
+
+def chanting(party):
+    hiders("chant")(party)
+    party.do("start_chant", chant="ratcusation")
+
+
+def slapped(party):
+    party.do("start_game", game="ratslap", coach=True)
+    party.do("play_card", cheese=0)
+    party.slap({2: 0, 1: 30})
+
+
+ACCUSED = ("ratcuse", *(("accuse", {"player": player}) for player in (BEN, BEN, CAT)))
+DUELLED = ("pile_empty", ("duel", {"accuser": ANN, "accused": BEN}))
+# How the table stands, and the taps that lead to the one that both people go for.
+RACES = {
+    "start": (lobby, ["Rat Hiders"]),
+    "ratcuse": (hiders(), ["RATcuse!"]),
+    "just chant": (hiders(), ["Just chant"]),
+    "toss": (hiders(), ["Rat Toss"]),
+    "chant": (hiders(*ACCUSED), ["Chant!"]),
+    "skip": (chanting, ["Skip"]),
+    "next round": (hiders("chant"), ["Next round"]),
+    "pile empty": (hiders("chant"), ["Pile empty"]),
+    "final rat": (hiders(*DUELLED), ["A rat!", f"#choice-{ANN}"]),
+    "reveal": (hiders(*DUELLED), ["Reveal"]),
+    "crown": (hiders("pile_empty", "reveal"), ["Crown"]),
+    "rematch": (hiders("pile_empty", "reveal", "crown"), ["Rematch"]),
+    "undo": (hiders(*ACCUSED), ["#undo"]),
+    "redo": (hiders(*ACCUSED, "undo", "undo"), ["#redo"]),
+    "match": (slapped, ["Match: Ben"]),
+    "no match": (slapped, ["No match"]),
+    "finish": (slapped, ["End game", f"#choice-{DEV}"]),
+}
+
+
+def test_a_second_thumb_on_any_control_that_has_just_changed_does_nothing(party, phone_at):
+    """Every control is tried at every gap, by the other phone and by the same one."""
+    first, second = phone_at(party.seats(4)), phone_at(party)
+    for race, (stage, taps) in RACES.items():
+        party.do("new_evening")
+        stage(party)
+        for phone in (first, second):
+            phone.tap_in_turn(*taps[:-1])
+        second.catch_up()
+        spot, before = first.spot(taps[-1]), party.state["revision"]
+        first.tap(taps[-1])
+        second.catch_up()
+        for earlier, gap in zip((0, *GAPS_MS), GAPS_MS, strict=False):
+            first.pass_time(gap - earlier)
+            for phone in (first, second):
+                phone.touch(spot, then_catch_up=gap == GAPS_MS[-1])
+        assert party.state["revision"] == before + 1, race
+        assert not first["#sheet"].is_visible(), race
+        if second["#sheet"].is_visible():
+            second.tap("Close")
+
+
+@pytest.fixture
+def two(party, phone_at):
+    party.plays("rat_hiders").do("ratcuse")
+    return phone_at(party), phone_at(party)
+
+
+def test_a_changed_control_looks_it_and_says_so_and_works_after_a_second_and_a_half(party, two):
+    first, second = two
+    spot = second.spot("Chant!")
+    first.tap("Chant!")
+    expect(second.button("Next round")).to_have_css("opacity", "0.45")
+    second.touch(spot)
+    expect(second["#toast"]).to_contain_text("Next round")
+    second.pass_time(1500)
+    expect(second.button("Next round")).to_have_css("opacity", "1")
+    second.touch(spot)
+    assert party.state["undo"] == "Next round"
+
+
+def test_a_control_that_the_end_of_a_chant_uncovers_waits_too(party, two):
+    phone, _ = two
+    phone.tap("Chant!")
+    spot = phone.spot("Skip")
+    phone.pass_time(8000)
+    expect(phone["#chant"]).to_be_hidden()
+    phone.touch(spot)
+    expect(phone["#sheet"]).to_be_hidden()
+
+
+def test_a_tile_that_slides_under_a_thumb_waits(party, two):
+    phone, _ = two
+    spot = phone.spot(f"#tile-{BEN}")
+    party.do("leave", ANN)
+    phone.catch_up()
+    phone.touch(spot)
+    assert party.column("accusations") == [0] * 6
+
+
+def test_a_fast_tally_on_two_phones_loses_nothing(party, two):
+    for turn, player in enumerate((BEN, BEN, BEN, CAT, CAT, ANN)):
+        phone = two[turn > 3]
+        phone.touch(phone.spot(f"#tile-{player}"))
+        phone.pass_time(150)
+    assert party.column("accusations") == [1, 3, 2, 0, 0, 0]
+
+
+def test_a_thumb_that_bounces_counts_once(party, two):
+    phone, _ = two
+    spot = phone.spot(f"#tile-{BEN}")
+    phone.touch(spot)
+    phone.pass_time(90)
+    phone.touch(spot)
+    assert party.seat(BEN)["accusations"] == 1
+
+
+def test_a_double_tap_does_not_choose_from_the_sheet_that_it_opens(party, two):
+    phone, _ = two
+    party.do("chant")
+    party.do("skip_chant")
+    spot = phone.spot("Stinker")
+    phone.tap("Stinker")
+    phone.pass_time(750)
+    phone.touch(spot)
+    assert party.state["undo"] == "Chant"
+
+
+def test_the_rest_of_a_sheet_is_live_at_once(party, two):
+    phone, _ = two
+    phone.tap("Menu")
+    phone.touch(phone.spot("Players"))
+    expect(phone["#sheet-title"]).to_have_text("Players")
