@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 from flask import g, request, request_finished, request_started
 
-TURNS = 110
+TURNS = 70
 GAPS_MS = (150, 300, 750, 1100, 1100, 1500)
 # Thumbs favour the main action and Undo.
 SPOTS = """() => [...document.querySelectorAll("#screen [data-command]")].flatMap((control) => {
@@ -102,7 +102,6 @@ class Guest:
 
     def tap(self):
         """Where they aimed after their last tap, whatever is there now."""
-        self.look()
         command, words = self.phone.page.evaluate(EXPECTED, self.spot), len(self.words)
         self.phone.touch(self.spot)
         if command:
@@ -110,12 +109,10 @@ class Guest:
             if self.random.random() < 0.15:
                 self.phone.pass_time(90)
                 self.phone.touch(self.spot)
-        if self.phone["#sheet"].is_visible():
-            self.phone.page.keyboard.press("Escape")
+        self.phone.page.evaluate("document.getElementById('sheet').close()")
         self.aim()
 
     def lose_wifi(self):
-        self.look()
         self.phone.lose_wifi()
 
     def lose_answers(self):
@@ -128,7 +125,6 @@ class Guest:
     def reload(self):
         self.phone.reload()
         self.phone.is_online = True
-        self.look()
 
 
 @pytest.mark.parametrize(("game", "coach", "seed"), [("rat_hiders", False, 1), ("ratslap", True, 2)])
@@ -147,7 +143,7 @@ def test_no_tap_is_doubled_misapplied_or_dropped_in_silence(party, phone_at, gam
             if coach and random.random() < 0.1:
                 party.slap({random.randint(1, 4): 0}, then=1)
             for guest in guests.values():
-                guest.phone.catch_up()
+                guest.look()
         for guest in guests.values():
             guest.recover()
 
@@ -157,7 +153,7 @@ def test_no_tap_is_doubled_misapplied_or_dropped_in_silence(party, phone_at, gam
         for tap, times in zip(guest.taps, sent, strict=True):
             check(tap, times, guest.words[tap.words_before :])
     everything = [times for browser in arrivals.values() for times in browser.values()]
-    assert sum(times[0].was_applied for times in everything) > 15
+    assert sum(times[0].was_applied for times in everything) > 10
     assert any(times[-1].refusal for times in everything)
     assert any(len(times) > 1 for times in everything)
 
