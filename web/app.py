@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from companion.access.codes import TooManyGuesses
 from companion.app import Box
-from companion.common.errors import Malformed, RefereeError, Refusal
+from companion.common.errors import AlreadyCounted, Malformed, RefereeError, Refusal
 from web import api, assets, downloads, gate, pages, stream
 from web.games import GameScreens, find_screens
 from web.markup import Artist
@@ -41,6 +41,7 @@ def create_app(box: Box, screens: Mapping[str, GameScreens] | None = None) -> Fl
     for module in (gate, api, stream, pages, downloads, assets):
         app.register_blueprint(module.routes)
     app.register_error_handler(RefereeError, _explain)
+    app.register_error_handler(AlreadyCounted, lambda told: (jsonify(error=str(told), counted=told.step), 409))
     app.register_error_handler(HTTPException, _explain_http)
     app.after_request(_protect)
     return app

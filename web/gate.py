@@ -17,6 +17,7 @@ DEVICE_COOKIE = "table_device"
 KNOCK_COOKIE = "table_knock"
 A_YEAR = 365 * 24 * 3600
 WRONG_CODE = "That is not this table's code. Ask someone who is in, or look at the table card."
+NEW_CODE = "The table has a new code. Ask someone who is in."
 NO_CODE = "This needs the table code: open the join link, or send Authorization: Bearer CODE."
 
 
@@ -33,7 +34,7 @@ def check() -> ResponseReturnValue | None:
         g.passes = (_pass_for(code),)
     elif not box().access.accepts_any(shown_passes()):
         if request.path.startswith(("/api/", "/sheets/")):
-            abort(401, NO_CODE)
+            abort(401, NEW_CODE if PASS_COOKIE in request.cookies else NO_CODE)
         return render_template("door.html", problem=None, was_in=PASS_COOKIE in request.cookies), 401
     elif is_write and not request.is_json:
         # A form cannot send JSON, which covers a browser that sends no Origin.

@@ -12,15 +12,15 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, St
 from markupsafe import Markup
 from segno.helpers import make_wifi_data
 
-from companion.common import options
-from companion.common.commands import TABLE_COMMANDS, type_of
+from companion.common.commands import TABLE_COMMANDS, Setting, Undo, type_of
 from companion.outputs import sound
 from companion.table.snapshot import Snapshot
 from web import presenters
 from web.games import NOT_INSTALLED, GameScreens, slapping
 
-# A game's moves mean something else on another screen, and so do these three. The table's other commands do not.
-_GOOD_ON_ANY_SCREEN = {type_of(command) for command in TABLE_COMMANDS} - {"start_game", "redo", "new_evening"}
+# An undo names its step, so it needs no scene either.
+_GOOD_ALL_EVENING = {type_of(command) for command in TABLE_COMMANDS if issubclass(command, Setting | Undo)}
+_NOT_STEPS = {type_of(command) for command in TABLE_COMMANDS} - {"start_game"}
 
 # What this thread is drawing, for macros. Importing them "with context" instead would rebuild every macro for every
 # screen, and the collector's pauses to clear those away would delay lamps.
@@ -48,7 +48,6 @@ class Artist:
             "pads": presenters.pads,
             "games_on_offer": lambda: presenters.games_on_offer(_shown.snapshot, screens),
             "HEAD_STARTS_MS": presenters.HEAD_STARTS_MS,
-            "TEMPOS": (options.SLOWEST_TEMPO, options.FASTEST_TEMPO),
         }
 
     def draw(self, template: Template, snapshot: Snapshot, mode: str, now: int, **more: Any) -> str:
@@ -69,10 +68,11 @@ class Artist:
 
 
 def send(command: str, /, **fields: Any) -> Markup:
-    """The attribute that makes an element send a command, good only for the screen that it is drawn on."""
-    if command not in _GOOD_ON_ANY_SCREEN:
-        fields["screen"] = _shown.snapshot.history.screen_token
-    return Markup('data-command="{}"').format(json.dumps({"type": command, **fields}, separators=(",", ":")))
+    """The attributes that make an element send a command, good only for the scene or evening that it is drawn in."""
+    snapshot = _shown.snapshot
+    during = snapshot.evening_token if command in _GOOD_ALL_EVENING else snapshot.scene_token
+    body = json.dumps({"type": command, **fields, "during": during}, separators=(",", ":"))
+    return Markup('data-command="{}"{}').format(body, "" if command in _NOT_STEPS else " data-move")
 
 
 @lru_cache(maxsize=8)

@@ -30,6 +30,8 @@ def sheet(game: str | None, name: str) -> str:
     snapshot = box().table.snapshot
     if game and (snapshot.game is None or snapshot.game.kind != game):
         raise Refusal("That game is no longer being played.")
+    if request.args.get("during") not in (None, snapshot.scene_token):
+        raise Refusal("The table has moved on since this was opened. Close it to see where.")
     try:
         template = artist().templates.get_template(f"{game or ''}/sheets/{name}.html".lstrip("/"))
     except (TemplateNotFound, OSError):
@@ -43,10 +45,10 @@ def _looking_back(sheet_name: str, snapshot: Snapshot) -> Names:
     """What the sheets about an evening, this one or an earlier one, are given."""
     if sheet_name == "evenings":
         return {"earlier": [box().journal.archive.heading(number) for number in snapshot.earlier_evenings]}
-    if sheet_name not in ("scores", "log"):
+    if sheet_name not in ("scores", "log", "delete_evening"):
         return {}
     history = box().history(request.args.get("evening", snapshot.history.number, type=int))
-    if sheet_name == "scores":
+    if sheet_name != "log":
         return presenters.scoreboard(history)
     wanted = request.args.get("game", type=int)
     return {"log": next((game_log(history, last) for last in history.games() if last.start.id == wanted), [])}

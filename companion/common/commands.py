@@ -1,19 +1,53 @@
 """The base of every command, the kinds of field that they share, and the commands that belong to no one game."""
 
+import re
 import unicodedata
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
+from companion.common.errors import TypingFault
+
 NAME_LENGTH = 24
 LONGEST_HEAD_START_MS = 1000
+_UNSEEN = ("Cf", "Zs", "Mn", "Me")
+# These draw nothing either, though Unicode files them as letters, as symbols, or not at all.
+_BLANKS = re.compile("[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufffc\U0001d159\U000e0000-\U000e0fff]")
+
+# What becomes of a tap on a page when it is late, or when someone else taps the same (see table/taps.py):
+#   setting  it stands whenever it arrives       tally  every one counts
+#   card     two reports of it count once        cue    it means now, or never
+#   ruling   it lapses if someone else plays on
+Nature = Literal["setting", "tally", "card", "cue", "ruling"]
+
+
+class Tap(BaseModel):
+    """What a page knows about the tap behind a command."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
+
+    device: Annotated[str, Field(max_length=64)]
+    waited_ms: Annotated[int, Field(ge=0)] = 0
+    # The steps of which this device has been told "someone else has just counted that".
+    told_of: Annotated[tuple[int, ...], Field(max_length=100)] = ()
 
 
 class Command(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
 
+    nature: ClassVar[Nature] = "ruling"
+
     id: str | None = None
     screen: str | None = None
+    # The page's own, looser `screen`: the token of a scene, or of an evening.
+    during: str | None = None
+    tap: Tap | None = None
+
+
+class Setting(Command):
+    """A command that is about the evening, whatever is on the screen."""
+
+    nature = "setting"
 
 
 def type_of(command: type[Command]) -> str:
@@ -21,68 +55,88 @@ def type_of(command: type[Command]) -> str:
     return str(command.model_fields["type"].default)
 
 
-def one_line(text: str, longest: int) -> str:
+def one_line(text: str, longest: int, what: str) -> str:
     """The text without its outer spaces, and otherwise exactly as it was typed."""
     text = text.strip()
     categories = {unicodedata.category(character) for character in text}
     if not 1 <= len(unicodedata.normalize("NFC", text)) <= longest:
-        raise ValueError(f"must be 1 to {longest} characters")
+        raise TypingFault(f"A {what} needs 1 to {longest} characters.")
     if categories & {"Cc", "Cs", "Zl", "Zp"}:
-        raise ValueError("must be one line, with no control characters")
+        raise TypingFault(f"A {what} must be one line, with no control characters.")
     if categories <= {"Cf", "Zs", "Mn"}:
-        raise ValueError("must have something visible in it")
+        raise TypingFault(f"A {what} needs something visible in it.")
     return text
 
 
-Name = Annotated[str, AfterValidator(lambda text: one_line(text, NAME_LENGTH))]
+def _name(text: str) -> str:
+    if all(unicodedata.category(character) in _UNSEEN for character in _BLANKS.sub("", text)):
+        raise TypingFault("A name needs something visible in it.")
+    return one_line(text, NAME_LENGTH, "name")
+
+
+Name = Annotated[str, AfterValidator(_name)]
 Button = Annotated[int, Field(ge=1, le=10)]
 Count = Annotated[int, Field(ge=0, le=999)]
 
 
-class AddPlayer(Command):
+class AddPlayer(Setting):
     type: Literal["add_player"] = "add_player"
     name: Name | None = None
     button: Button | None = None
 
 
-class Rename(Command):
+class Rename(Setting):
     type: Literal["rename"] = "rename"
     player: int
     name: Name
 
 
-class SetButton(Command):
+class SetButton(Setting):
     type: Literal["set_button"] = "set_button"
     player: int
     button: Button | None
 
 
-class SetHeadStart(Command):
+class SetHeadStart(Setting):
     type: Literal["set_head_start"] = "set_head_start"
     player: int
     ms: Annotated[int | float, Field(ge=0, le=LONGEST_HEAD_START_MS)]
 
 
-class MoveSeat(Command):
+class MoveSeat(Setting):
     type: Literal["move_seat"] = "move_seat"
     player: int
     seat: Annotated[int, Field(ge=1)]
 
 
-class Leave(Command):
+class NudgeSeat(Setting):
+    type: Literal["nudge_seat"] = "nudge_seat"
+    player: int
+    by: Literal[-1, 1]
+
+
+class Leave(Setting):
     type: Literal["leave"] = "leave"
     player: int
 
 
-class Rejoin(Command):
+class Rejoin(Setting):
     type: Literal["rejoin"] = "rejoin"
     player: int
 
 
-class SetOption(Command):
+class SetOption(Setting):
     type: Literal["set_option"] = "set_option"
     option: str
     value: JsonValue
+    # For an option that is a list: the one item to change, from 1.
+    item: Annotated[int, Field(ge=1)] | None = None
+
+
+class NudgeOption(Setting):
+    type: Literal["nudge_option"] = "nudge_option"
+    option: str
+    by: Annotated[int, Field(ge=-1000, le=1000)]
 
 
 class StartGame(Command):
@@ -95,6 +149,8 @@ class StartGame(Command):
 class Undo(Command):
     type: Literal["undo"] = "undo"
     step: int | None = None
+    # The id of the command to take back.
+    command: str | None = None
 
 
 class Redo(Command):
@@ -102,11 +158,13 @@ class Redo(Command):
 
 
 class StartChant(Command):
+    nature = "cue"
     type: Literal["start_chant"] = "start_chant"
     chant: str
 
 
 class SkipChant(Command):
+    nature = "cue"
     type: Literal["skip_chant"] = "skip_chant"
 
 
@@ -115,15 +173,16 @@ class NewEvening(Command):
     keep_players: bool = True
 
 
-class DeleteEvening(Command):
+class DeleteEvening(Setting):
     type: Literal["delete_evening"] = "delete_evening"
     evening: int
 
 
-RosterCommand = AddPlayer | Rename | SetButton | SetHeadStart | MoveSeat | Leave | Rejoin
+RosterCommand = AddPlayer | Rename | SetButton | SetHeadStart | MoveSeat | NudgeSeat | Leave | Rejoin
 TABLE_COMMANDS = (
     *get_args(RosterCommand),
     SetOption,
+    NudgeOption,
     StartGame,
     Undo,
     Redo,

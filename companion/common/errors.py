@@ -13,6 +13,18 @@ class Refusal(RefereeError):
     """A well-formed command that the rules do not allow, or that is out of date."""
 
 
+class AlreadyCounted(Refusal):
+    """Someone else has reported that card, in this step."""
+
+    def __init__(self, sentence: str, step: int) -> None:
+        super().__init__(sentence)
+        self.step = step
+
+
+class TypingFault(ValueError):
+    """What is wrong with something that a player typed. It is told as it is, without the field's name."""
+
+
 class Malformed(RefereeError):
     """A command, config file or trace that cannot be understood."""
 
@@ -24,6 +36,11 @@ class SetupError(RefereeError):
 def suggest(word: str, known: list[str]) -> str:
     close = get_close_matches(word.lower(), known, n=1)
     return f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}."
+
+
+def typing_fault(error: ValidationError) -> str | None:
+    cause = error.errors()[0].get("ctx", {}).get("error")
+    return str(cause) if isinstance(cause, TypingFault) else None
 
 
 def first_fault(error: ValidationError, skip: int = 0) -> str:

@@ -1,11 +1,11 @@
 """The table's options. None is asked before the first game."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
-from companion.common.errors import Malformed, first_fault, suggest
+from companion.common.errors import Malformed, first_fault, suggest, typing_fault
 
 SLOWEST_TEMPO, USUAL_TEMPO, FASTEST_TEMPO = 60, 120, 150
 THE_BOX = "box"
@@ -24,12 +24,31 @@ class Options(BaseModel):
     # THE_BOX, or the random name that one browser has given itself.
     loudspeaker: Annotated[str, Field(pattern=r"^[a-z0-9]{1,32}$")] = THE_BOX
 
-    def changed(self, option: str, value: JsonValue) -> "Options":
-        known = type(self).model_fields
-        if option not in known:
-            raise Malformed(f"{option[:40]!r} is not an option; {suggest(option, [*known])}")
+    def changed(self, option: str, value: JsonValue, item: int | None = None) -> "Options":
+        now = self._value_of(option)
+        if item is not None:
+            if not isinstance(now, tuple) or item > len(now):
+                raise Malformed(f"{option} has no item {item}.")
+            value = [*now[: item - 1], value, *now[item:]]
         try:
             return self.model_validate_json(json.dumps(self.model_dump() | {option: value}))
         except ValidationError as error:
             fault = first_fault(error).partition(": ")[2]
-            raise Malformed(f"{option}: {fault or 'that value is not allowed.'}") from None
+            raise Malformed(typing_fault(error) or f"{option}: {fault or 'that value is not allowed.'}") from None
+
+    def nudged(self, option: str, by: int) -> "Options":
+        """It stops at the end of its range."""
+        now = self._value_of(option)
+        if type(now) not in (int, float):
+            raise Malformed(f"{option} is not a number.")
+        value = now + by
+        for limit in type(self).model_fields[option].metadata:
+            value = max(value, getattr(limit, "ge", value))
+            value = min(value, getattr(limit, "le", value))
+        return self.changed(option, value)
+
+    def _value_of(self, option: str) -> Any:
+        known = type(self).model_fields
+        if option not in known:
+            raise Malformed(f"{option[:40]!r} is not an option; {suggest(option, [*known])}")
+        return getattr(self, option)

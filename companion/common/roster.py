@@ -120,6 +120,14 @@ class Roster:
         others = [other for other in self.players if other is not player]
         return Roster((*others[: seat - 1], player, *others[seat - 1 :]))
 
+    def nudge(self, player_id: int, by: int) -> "Roster":
+        """Move past the next player who is at the table, if there is one."""
+        player = self[player_id]
+        if not player.present:
+            raise Refusal(f"{player.name} has left the table.")
+        place = min(max(self.present.index(player) + by, 0), len(self.present) - 1)
+        return self.move(player_id, self.players.index(self.present[place]) + 1)
+
     def leave(self, player_id: int) -> "Roster":
         player = self[player_id]
         if not player.present:

@@ -13,7 +13,8 @@ from companion.inputs.routing import awaits_end_of_wave, check_keys_may_slap
 from companion.inputs.source import Health, Listener, Source
 from companion.judging.edges import TABLE_BUTTON, Edge, Press
 from companion.judging.thresholds import Thresholds, ns
-from companion.table.snapshot import Snapshot
+from companion.table.snapshot import STAYS_FRESH_FOR, Snapshot
+from companion.table.taps import NOW_LASTS, TOO_LATE
 
 DEVICES_REMEMBERED = 100
 LONGEST_REPEAT = 60 * SECOND
@@ -37,6 +38,8 @@ class KeyPresses(BaseModel):
     presses: Annotated[list[KeyPress], Field(max_length=100)]
     until_ms: DeviceTime
     screen: str | None = None
+    # How long the batch has waited to be sent.
+    waited_ms: Annotated[int, Field(ge=0)] = 0
 
 
 class Keys(Source):
@@ -79,7 +82,9 @@ class Keys(Source):
     def _take(self, batch: KeyPresses, until: int) -> None:
         snapshot, now = self._snapshot(), self._clock()
         if batch.presses and batch.screen not in (None, snapshot.history.screen_token):
-            raise Refusal("The table has moved on since that press, so it was not counted.")
+            raise Refusal("The table has moved on since that press.")
+        if any(batch.waited_ms * MS > (NOW_LASTS if p.button == "table" else STAYS_FRESH_FOR) for p in batch.presses):
+            raise Refusal(TOO_LATE)
         slaps = [(round(press.at_ms * MS), press.button) for press in batch.presses if press.button != "table"]
         # Once a game has begun, the next key along is easily brushed, and is nobody's.
         owners = snapshot.roster.owners("keys")

@@ -14,6 +14,7 @@ from companion.judging.edges import BUTTONS, TABLE_BUTTON, Press
 from companion.judging.live import Seating
 from companion.table.events import Joined, Judged, Pressed
 from companion.table.snapshot import Snapshot
+from companion.table.taps import a_tap_has_just_changed_the_scene
 
 SAME_PRESS_WITHIN = 250 * MS
 SAME_TABLE_PRESS_WITHIN = SECOND
@@ -117,6 +118,8 @@ def _table_press(press: Press, snapshot: Snapshot, now: int) -> Pressed | None:
     spec = snapshot.spec
     is_dormant = spec is None or (spec.buttons is not None and not snapshot.present.is_attended)
     if spec is None or is_dormant or _repeats(press, SAME_TABLE_PRESS_WITHIN, snapshot):
+        return None
+    if a_tap_has_just_changed_the_scene(snapshot, now):
         return None
     command = spec.table_button(snapshot.game, snapshot.context(now))
     return Pressed(command, (TABLE_BUTTON,), None, press.at, snapshot.history.screen_token) if command else None

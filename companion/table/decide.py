@@ -15,6 +15,7 @@ from companion.judging.call import Call
 from companion.table.entry import Entry, NewStep, UndoOrRedo
 from companion.table.history import History, Step
 from companion.table.snapshot import Snapshot
+from companion.table.taps import MOVED_ON, check_tap, check_undo
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,20 @@ class Decision:
 def decide(snapshot: Snapshot, command: Command, now: int, today: str) -> Decision:
     history, context = snapshot.history, snapshot.context(now)
     if command.screen not in (None, history.screen_token):
-        raise Refusal("The table has moved on since that tap, so it was not counted.")
+        raise Refusal(MOVED_ON)
+    check_tap(snapshot, command, now)
     entry = next_entry(history)
     match command:
         case commands.StartGame():
             return _start_game(history, command, today)
         case commands.Undo() | commands.Redo():
-            return _undo_or_redo(history, command)
+            return _undo_or_redo(snapshot, command)
         case commands.SetOption():
-            return Decision(replace(entry, options=history.options.changed(command.option, command.value)))
+            return Decision(
+                replace(entry, options=history.options.changed(command.option, command.value, command.item))
+            )
+        case commands.NudgeOption():
+            return Decision(replace(entry, options=history.options.nudged(command.option, command.by)))
         case commands.StartChant():
             return Decision(entry, chant=command.chant)
         case commands.SkipChant():
@@ -92,6 +98,8 @@ def _change_roster(roster: Roster, command: commands.RosterCommand) -> Roster:
             return roster.give_head_start(command.player, command.ms)
         case commands.MoveSeat():
             return roster.move(command.player, command.seat)
+        case commands.NudgeSeat():
+            return roster.nudge(command.player, command.by)
         case commands.Leave():
             return roster.leave(command.player)
         case commands.Rejoin():
@@ -115,15 +123,15 @@ def _start_game(history: History, command: commands.StartGame, today: str) -> De
     return Decision(replace(entry, step=step, game=game, players=history.roster.players, options=history.options))
 
 
-def _undo_or_redo(history: History, command: commands.Undo | commands.Redo) -> Decision:
+def _undo_or_redo(snapshot: Snapshot, command: commands.Undo | commands.Redo) -> Decision:
+    history = snapshot.history
     if isinstance(command, commands.Redo):
         if (target := history.undone) is None:
             raise Refusal("There is nothing to redo.")
     elif history.head is None:
         raise Refusal("There is nothing to undo.")
-    elif command.step not in (None, history.head.id):
-        raise Refusal(f"Someone else got in first. Undo would now take back: {history.words_for(history.head)}.")
     else:
+        check_undo(snapshot, command)
         target = history.head.parent
     move = UndoOrRedo(command.type, target.id if target else None)
     return _reseated(target, history.context(target), replace(next_entry(history), move=move))

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from companion.common.commands import TABLE_COMMANDS, Command, StartChant, StartGame, type_of
-from companion.common.errors import Malformed, first_fault, suggest
+from companion.common.errors import Malformed, first_fault, suggest, typing_fault
 from companion.games import GAMES
 
 
@@ -33,7 +33,7 @@ def parse_command(body: bytes | str, playing: str | None = None) -> Command:
     try:
         command = model.model_validate_json(body)
     except ValidationError as error:
-        raise Malformed(f"In {name}, {first_fault(error)}") from None
+        raise Malformed(typing_fault(error) or f"In {name}, {first_fault(error)}") from None
     if isinstance(command, StartChant):
         _check_is_known(name, "chant", command.chant, list(GAMES.chants))
     return command

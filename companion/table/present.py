@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from companion.common.commands import Command
 from companion.common.cues import Cue, Moment
 from companion.common.roster import TimedBy
+from companion.games.spec import Label
 from companion.table.events import Judged, Status
 
 
@@ -25,6 +27,17 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class RecentMove:
+    step: int
+    label: Label
+    command: Command
+    # None for a script.
+    device: str | None
+    scene_token: str
+    at: int
+
+
+@dataclass(frozen=True)
 class Present:
     status: Status = field(default_factory=Status)
     cue: Cue | None = None
@@ -42,3 +55,6 @@ class Present:
     commanded_at: Mapping[int, int] = field(default_factory=dict)
     # People drum along to a chant, so presses in this span of time mean nothing.
     drumming: range = range(0)
+    recent_moves: tuple[RecentMove, ...] = ()
+    # The screen's token when this scene began, if an undo or a redo within the scene has changed it since.
+    scene_token: str | None = None

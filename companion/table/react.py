@@ -16,6 +16,7 @@ from companion.table.entry import Entry
 from companion.table.events import Event, Joined, Judged, PhoneConnected, Pressed, Status
 from companion.table.present import Present, Standing
 from companion.table.snapshot import Snapshot
+from companion.table.taps import THE_BUTTONS, noted, stays_in_the_scene
 
 CLAIM_WITHIN = 60 * SECOND
 DRUMMING_AFTER_CHANT = SECOND
@@ -49,8 +50,11 @@ def react(snapshot: Snapshot, event: Event, now: int, today: str) -> Reaction:
                 return Reaction(replace(present, is_attended=True))
     except Refusal as refusal:
         return Reaction(replace(present, moment=Moment(str(refusal), at=now)))
-    attended = replace(snapshot, present=replace(present, is_attended=True))
-    return _carry_out(attended, decide(snapshot, event, now, today), now)
+    decision = decide(snapshot, event, now, today)
+    present = replace(
+        noted(snapshot, event, decision.entry, now, event.tap.device if event.tap else None), is_attended=True
+    )
+    return _carry_out(replace(snapshot, present=present), decision, now)
 
 
 def changes_the_call(standing: Standing | None, judged: Judged) -> bool:
@@ -66,6 +70,9 @@ def _carry_out(snapshot: Snapshot, decision: Decision, now: int) -> Reaction:
     if decision.ends_chant or changes_screen(snapshot.history, entry):
         ends = min(now + DRUMMING_AFTER_CHANT, present.drumming.stop)
         present = replace(present, cue=None, moment=None, drumming=range(present.drumming.start, ends))
+    if changes_screen(snapshot.history, entry):
+        is_same_scene = stays_in_the_scene(snapshot.history, entry)
+        present = replace(present, scene_token=snapshot.scene_token if is_same_scene else None)
     if decision.chant:
         cue = Cue(decision.chant, GAMES.chants[decision.chant], now + LEAD, snapshot.options.tempo)
         present = replace(present, cue=cue, drumming=range(now, cue.end + DRUMMING_AFTER_CHANT))
@@ -127,6 +134,7 @@ def _joined(snapshot: Snapshot, joined: Joined, now: int, today: str) -> Reactio
 
 def _pressed(snapshot: Snapshot, pressed: Pressed, now: int, today: str) -> Reaction:
     decision = decide(snapshot, pressed.command.model_copy(update={"screen": pressed.screen_token}), now, today)
+    snapshot = replace(snapshot, present=noted(snapshot, pressed.command, decision.entry, now, THE_BUTTONS))
     step, spec = decision.entry.step, snapshot.spec
     if decision.chant or decision.lights or not (step and spec):
         return _carry_out(snapshot, decision, now)

@@ -41,6 +41,15 @@ class Snapshot:
         return self.present.status
 
     @property
+    def scene_token(self) -> str:
+        """Like the screen's token, but taking back one count of a tally leaves it as it is."""
+        return self.present.scene_token or self.history.screen_token
+
+    @property
+    def evening_token(self) -> str:
+        return f"evening-{self.history.number}"
+
+    @property
     def game(self) -> Game | None:
         return self.history.head.game if self.history.head else None
 

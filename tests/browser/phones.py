@@ -199,6 +199,13 @@ window.Date = class extends RealDate {
 """
 
 
+@contextmanager
+def within(phone, budget):
+    before = phone.taps
+    yield
+    assert phone.taps - before <= budget
+
+
 def bytes_loaded(phone):
     phone.page.evaluate("document.fonts.ready")
     return phone.page.evaluate("performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)")

@@ -52,6 +52,7 @@ def test_the_asker_stays_in_when_the_answer_is_lost(party, host):
     host.page.route("**/api/new-code*", lose_the_answer)
     host.tap_in_turn(*TO_A_NEW_CODE, "shut them out too")
     host.reload()
+    host.tap_in_turn("Menu", "Invite a phone")
     expect(host["#sheet .code"]).not_to_have_text(old)
 
 

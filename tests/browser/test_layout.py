@@ -29,7 +29,9 @@ def violations(phone):
     return [(violation["id"], node["html"][:120]) for violation in found for node in violation["nodes"]]
 
 
-@pytest.mark.parametrize(("path", "sizes"), [("/", (phones.LANDSCAPE, phones.PHONE)), ("/tv", (phones.TV,))])
+@pytest.mark.parametrize(
+    ("path", "sizes"), [("/", (phones.LANDSCAPE, phones.SHORT_PHONE, phones.PHONE)), ("/tv", (phones.TV,))]
+)
 def test_every_screen_fits_ten_awkward_names_and_passes_axe(party, phone_at, path, sizes):
     phone, faults = phone_at(party, real_time=True), []
     for scene, sheet in scenes(party, 10, AWKWARD_NAMES):

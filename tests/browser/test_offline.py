@@ -1,5 +1,7 @@
 """Without Wi-Fi: a late tap does what it meant, or is dropped with a word."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -101,3 +103,53 @@ def test_a_device_that_is_reloaded_just_after_a_slap_is_still_the_same_device(la
     slap(tablet, ANN)
     assert slappers(laptop) == [[BEN, ANN]]
     assert laptop.game["contests"][0]["presses"][1]["behind_ms"] == pytest.approx(150, abs=1)
+
+
+@pytest.mark.parametrize(("kind", "fields"), [("start_game", {"game": "ratslap"}), ("new_evening", {})])
+def test_a_slap_does_not_land_in_the_next_game(laptop, tablet, kind, fields):
+    tablet.lose_wifi()
+    slap(tablet, BEN)
+    revision = laptop.do(kind, **fields)["revision"]
+    tablet.find_wifi()
+    expect(tablet["#toast"]).to_contain_text("Not counted: a slap (Ratslap). The table has moved on")
+    assert laptop.state["revision"] == revision
+
+
+def test_when_the_first_slap_is_too_late_the_second_does_not_win(laptop, tablet):
+    tablet.lose_wifi()
+    slap(tablet, BEN)
+    tablet.pass_time(1000)
+    slap(tablet, ANN)
+    tablet.pass_time(13_500)
+    tablet.find_wifi()
+    expect(tablet["#toast"]).to_contain_text("too late")
+    assert slappers(laptop) == []
+
+
+def test_a_rat_toss_does_not_play_later(party, phone):
+    party.do("undo")
+    phone.lose_wifi()
+    phone.tap("Rat Toss")
+    phone.pass_time(5000)
+    phone.find_wifi()
+    expect(phone["#toast"]).to_contain_text("“Rat Toss”")
+    assert party.state["cue"] is None
+
+
+def test_undo_takes_back_ones_own_waiting_taps_and_the_tally_goes_on(party, phone):
+    party.do("accuse", ANN)
+    phone.lose_wifi()
+    phone.tap_in_turn(f"#tile-{BEN}", f"#tile-{CAT}")
+    expect(phone["#undo"]).to_have_attribute("data-local-undoes", re.compile("Cat"))
+    phone.tap_in_turn("#undo", "#undo", f"#tile-{ANN}")
+    phone.find_wifi()
+    assert party.column("accusations")[:3] == [2, 0, 0]
+    expect(phone["#toast"]).to_be_empty()
+
+
+def test_every_tap_on_slower_counts(party, phone):
+    phone.tap_in_turn("Menu", "Sound and tempo")
+    phone.lose_wifi()
+    phone.tap_in_turn("Slower", "Slower", "Slower")
+    phone.find_wifi()
+    assert party.state["options"]["tempo"] == 90

@@ -11,19 +11,19 @@ from flask import g, request, request_finished, request_started
 
 TURNS = 70
 GAPS_MS = (150, 300, 750, 1100, 1100, 1500)
-# Thumbs favour the main action and Undo.
+# Thumbs favour the main action.
 SPOTS = """() => [...document.querySelectorAll("#screen [data-command]")].flatMap((control) => {
   const { x, y, width, height } = control.getBoundingClientRect();
-  const weight = control.matches("#major :last-child, #undo") ? 3 : control.id === "do-pile-empty" ? 0.5 : 1;
+  const weight = control.matches("#major :last-child") ? 3 : control.id === "do-pile-empty" ? 0.5 : 1;
   return width ? [{ spot: [x + width / 2, y + height / 2], weight }] : [];
 })"""
-# The command that someone who looked would expect to send, unless the control looks dimmed or already sent.
-EXPECTED = """([x, y]) => {
-  const control = document.elementFromPoint(x, y).closest("button:enabled[data-command]:not([data-pair])");
+# Notes every toast, and the command that each touch should send: none if its control looks dimmed or already sent.
+WITNESS = """
+addEventListener("pointerdown", ({ target }) => {
+  const control = target.closest("button:enabled[data-command]:not([data-pair])");
   const isSent = control && "once" in control.dataset && "localPending" in control.dataset;
-  return control && !isSent && getComputedStyle(control).opacity === "1" ? JSON.parse(control.dataset.command) : null;
-}"""
-NOTE_WORDS = """
+  window.expected = control && !isSent && getComputedStyle(control).opacity === "1" && JSON.parse(control.dataset.command);
+}, true);
 addEventListener("DOMContentLoaded", () => {
   const toast = document.getElementById("toast");
   const note = () => (localStorage.words = (localStorage.words ?? "") + toast.textContent);
@@ -102,9 +102,9 @@ class Guest:
 
     def tap(self):
         """Where they aimed after their last tap, whatever is there now."""
-        command, words = self.phone.page.evaluate(EXPECTED, self.spot), len(self.words)
+        words = len(self.words)
         self.phone.touch(self.spot)
-        if command:
+        if command := self.phone.page.evaluate("[window.expected, (window.expected = null)][0]"):
             self.taps.append(Tap(command, self.sees, words))
             if self.random.random() < 0.15:
                 self.phone.pass_time(90)
@@ -131,7 +131,7 @@ class Guest:
 def test_no_tap_is_doubled_misapplied_or_dropped_in_silence(party, phone_at, game, coach, seed):
     random = Random(seed)
     party.plays(game, 4, coach=coach)
-    guests = {name: Guest(party, phone_at(party, script=NOTE_WORDS, user_agent=name), random) for name in "abc"}
+    guests = {name: Guest(party, phone_at(party, script=WITNESS, user_agent=name), random) for name in "abc"}
     deeds = {Guest.tap: 24, Guest.lose_wifi: 2, Guest.lose_answers: 1, Guest.recover: 4, Guest.reload: 1}
     with arrivals_at(party) as arrivals:
         for guest in guests.values():

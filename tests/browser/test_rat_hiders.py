@@ -1,16 +1,7 @@
-from contextlib import contextmanager
-
 from playwright.sync_api import expect
 
-from tests.browser.phones import AN_HOUR_AHEAD
+from tests.browser.phones import AN_HOUR_AHEAD, within
 from tests.party import ANN, BEN, CAT, DEV
-
-
-@contextmanager
-def within(phone, budget):
-    before = phone.taps
-    yield
-    assert phone.taps - before <= budget
 
 
 def test_a_whole_game_for_six_within_the_tap_budgets(party, phone_at):
@@ -57,8 +48,12 @@ def test_a_whole_game_for_six_within_the_tap_budgets(party, phone_at):
     with within(phone, 3):
         phone.tap_in_turn(f"#tile-{ANN}", f"#tile-{BEN}")
         chant()
-    phone.tap_in_turn(f"#tile-{CAT}", f"#tile-{DEV}")
-    chant()
+    with within(phone, 1):
+        for button in (3, 4):
+            party.press(button, held=700)
+        phone.pass_time(800)
+        both_show("h1", "duel 2")
+        chant()
     phone.tap_in_turn("A rat!", f"#choice-{DEV}", "Reveal")
     chant()
     phone.tap_in_turn(f"#tile-{CAT}", "#sheet .numbers :text-is('4')", "Crown")
@@ -86,3 +81,39 @@ def test_a_refusal_is_said_in_a_players_words(party, phone_at):
     phone = phone_at(party.plays("rat_hiders", 2))
     phone.tap_in_turn("RATcuse!", f"#tile-{BEN}", f"#tile-{BEN}")
     expect(phone["#toast"]).to_have_text("Everyone else has already accused Ben.")
+
+
+def test_t_is_the_tables_button_and_a_digit_is_no_slap(party, phone_at):
+    phone = phone_at(party.plays("rat_hiders"))
+    for key in ("2", "t"):
+        phone.page.keyboard.press(key)
+    phone.pass_time(50)
+    expect(phone["h1"]).to_have_text("RATcusation · round 1")
+
+
+def test_a_chant_that_a_dance_has_replaced_can_be_had_again(party, phone_at):
+    phone = phone_at(party.plays("rat_hiders"))
+    phone.tap_in_turn("Just chant", "Cheater!", "Liar's dance")
+    phone.pass_time(8000)
+    phone.tap("Chant again")
+    assert party.state["cue"]["chant"] == "ratcusation"
+
+
+def test_fix_stays_open_and_says_when_it_cuts_a_score(party, phone_at):
+    party.plays("rat_hiders").do("pile_empty")
+    party.do("reveal")
+    party.do("skip_chant")
+    party.do("score", ANN, rats=4)
+    phone = phone_at(party)
+    phone.tap_in_turn("Fix", "#sheet fieldset:has-text('Ann') :text-is('2')")
+    expect(phone["#toast"]).to_contain_text("Ann's score drops from 4 to 2")
+    phone.tap("#sheet fieldset:has-text('Ben') :text-is('3')")
+    assert party.column("cards_left")[:2] == [2, 3]
+
+
+def test_a_blank_name_is_refused_in_a_players_words(party, phone_at):
+    phone = phone_at(party.seats(2))
+    phone.tap(f"#tile-{ANN}")
+    phone["#rename input"].fill("  ")
+    phone.tap("Rename")
+    expect(phone["#toast"]).to_have_text("A name needs something visible in it.")

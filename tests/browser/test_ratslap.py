@@ -1,7 +1,9 @@
 import csv
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.phones import within
 from tests.party import CAT
 
 
@@ -82,5 +84,31 @@ def test_the_scoreboard_downloads_and_earlier_evenings(party, phone_at):
     expect(phone["#add-player"]).to_be_visible()
     phone.tap_in_turn("Menu", "Evenings", "Evening 1", "1. Ratslap")
     expect(phone[".log"]).to_contain_text("=1+1 first by 3 ms")
-    phone.tap_in_turn("Back", "#delete summary", "Yes, delete")
-    expect(phone["#sheet"]).to_contain_text("None yet")
+    phone.tap_in_turn("Back", "Delete this evening", "Yes, delete")
+    expect(phone["#toast"]).to_have_text("Evening 1 is deleted.")
+    assert party.table.snapshot.earlier_evenings == ()
+
+
+def test_a_game_a_false_slap_and_seating_a_regular_keep_to_their_tap_budgets(party, phone_at):
+    phone = phone_at(party.seats(5))
+    with within(phone, 1):
+        phone.tap("Add player")
+        party.slap({6: 0})
+    assert party.roster("button")[5] == 6
+    with within(phone, 3 + 1):
+        phone.tap("#do-ratslap")
+        party.slap({1: 0})
+        phone.tap("No match")
+        party.slap({2: 0, 3: 20})
+        phone.tap_in_turn("End game", f"#choice-{CAT}")
+    assert party.board("false_slaps")[0] == 1
+    assert party.game["winners"] == [CAT]
+
+
+@pytest.mark.parametrize(("typed", "minutes"), [(".5", 0.5), ("07", 7)])
+def test_any_time_limit_can_be_typed(party, phone_at, typed, minutes):
+    phone = phone_at(party)
+    phone.tap_in_turn("Menu", "Table options")
+    phone["#time-limit input"].fill(typed)
+    phone.tap("Set minutes")
+    assert party.state["options"]["time_limit"] == minutes

@@ -34,6 +34,11 @@ def slapped(party):
     party.slap({2: 0, 1: 30})
 
 
+def three_waves(party):
+    party.do("start_game", game="any_slap")
+    party.slap({1: 0, 2: 600, 3: 1200})
+
+
 ACCUSED = ("ratcuse", *(("accuse", {"player": player}) for player in (BEN, BEN, CAT)))
 DUELLED = ("pile_empty", ("duel", {"accuser": ANN, "accused": BEN}))
 # How the table stands, and the taps that lead to the one that both people go for.
@@ -46,6 +51,10 @@ RACES = {
     "skip": (chanting, ["Skip"]),
     "next round": (hiders("chant"), ["Next round"]),
     "pile empty": (hiders("chant"), ["Pile empty"]),
+    "snowman": (hiders("chant"), ["Snowman", f"#choice-{DEV}"]),
+    "stinker": (hiders("chant"), ["Stinker", f"#choice-{ANN}"]),
+    "cure": (hiders(("set_ladder", {"player": BEN, "count": 1})), [f"#tile-{BEN}", "Cured"]),
+    "dance": (hiders(), ["Cheater!", f"#choice-{BEN}"]),
     "final rat": (hiders(*DUELLED), ["A rat!", f"#choice-{ANN}"]),
     "reveal": (hiders(*DUELLED), ["Reveal"]),
     "crown": (hiders("pile_empty", "reveal"), ["Crown"]),
@@ -54,8 +63,10 @@ RACES = {
     "redo": (hiders(*ACCUSED, "undo", "undo"), ["#redo"]),
     "match": (slapped, ["Match: Ben"]),
     "no match": (slapped, ["No match"]),
+    "next wave": (three_waves, ["Next wave"]),
     "finish": (slapped, ["End game", f"#choice-{DEV}"]),
 }
+CARDS = ("snowman", "stinker", "dance")
 
 
 def test_a_second_thumb_on_any_control_that_has_just_changed_does_nothing(party, phone_at):
@@ -73,7 +84,9 @@ def test_a_second_thumb_on_any_control_that_has_just_changed_does_nothing(party,
         for earlier, gap in zip((0, *GAPS_MS), GAPS_MS, strict=False):
             first.pass_time(gap - earlier)
             for phone in (first, second):
-                phone.touch(spot, then_catch_up=gap == GAPS_MS[-1])
+                # Whoever has been told of a card taps again only to report another.
+                if phone is first or gap == GAPS_MS[0] or race not in CARDS:
+                    phone.touch(spot, then_catch_up=gap in (GAPS_MS[0], GAPS_MS[-1]))
         assert party.state["revision"] == before + 1, race
         assert not first["#sheet"].is_visible(), race
         if second["#sheet"].is_visible():
@@ -151,3 +164,49 @@ def test_the_rest_of_a_sheet_is_live_at_once(party, two):
     phone.tap("Menu")
     phone.touch(phone.spot("Players"))
     expect(phone["#sheet-title"]).to_have_text("Players")
+
+
+def test_an_undo_does_not_slow_the_tally(party, two):
+    phone, other = two
+    party.do("accuse", ANN)
+    spot = phone.spot(f"#tile-{BEN}")
+    other.tap("#undo")
+    phone.catch_up()
+    phone.touch(spot)
+    assert party.column("accusations")[:2] == [0, 1]
+
+
+def test_the_second_phone_to_report_a_rat_is_told_and_may_tap_again(party, two):
+    first, second = two
+    party.do("chant")
+    party.do("skip_chant")
+    second.catch_up()
+    first.tap(f"#tile-{BEN}")
+    first.pass_time(750)
+    second.touch(second.spot(f"#tile-{BEN}"))
+    expect(second["#toast"]).to_contain_text("Rat for Ben")
+    assert party.seat(BEN)["ladder"] == 1
+    second.tap(f"#tile-{BEN}")
+    assert party.seat(BEN)["ladder"] == 2
+
+
+def test_a_sheet_does_not_answer_for_a_scene_that_began_behind_it(party, two):
+    phone, _ = two
+    party.do("chant")
+    party.do("skip_chant")
+    phone.tap("Snowman")
+    for kind in ("next_round", "chant"):
+        party.do(kind)
+    expect(phone["#sheet-body"]).to_contain_text("moved on")
+
+
+def test_two_phones_edit_different_punishments_at_once(party, two):
+    party.do("set_option", option="punishments", value="custom")
+    for phone, rung, words in zip(two, (1, 3), ("Hop", "Sing"), strict=True):
+        phone.tap_in_turn("Menu", "Table options")
+        phone[f"#custom-{rung} input"].fill(words)
+    for phone, rung in zip(two, (1, 3), strict=True):
+        phone.tap(f"#custom-{rung} button")
+    assert list(party.state["options"]["custom_punishments"]) == ["Hop", "Stand up", "Sing"]
+    party.do("set_option", option="custom_punishments", item=1, value="Skip")
+    expect(two[0]["#custom-1 input"]).to_have_value("Skip")

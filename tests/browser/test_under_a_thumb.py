@@ -111,11 +111,3 @@ def test_a_closed_sheet_leaves_nothing_for_back_to_reopen(phone, close):
     phone.page.evaluate("until(() => !history.state)")
     phone.page.evaluate("history.back()")
     expect(phone.page).to_have_url(phone.origin + "/")
-
-
-def test_a_reload_keeps_the_sheet_and_the_way_back(phone):
-    phone.tap_in_turn("Menu", "Players")
-    phone.reload()
-    expect(phone["#sheet-title"]).to_have_text("Players")
-    phone.tap("Back")
-    expect(phone["#sheet-title"]).to_have_text("Menu")

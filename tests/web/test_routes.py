@@ -58,13 +58,13 @@ def test_random_commands_never_break_the_table_or_its_page(phone, party):
     random, accepted = Random(7), set()
     plausible = {"game": ["ratslap", "rat_hiders"], "coach": [True, False], "chant": ["liar"], "name": ["Zed", "Yan"]}
     plausible |= {"winners": [[1], []], "option": ["time_limit", "tempo", "volume"], "keep_players": [True]}
-    plausible |= {"next_wave": [True, False], "contest": [None]}
+    plausible |= {"next_wave": [True, False], "contest": [None], "item": [None], "command": [None], "by": [1]}
     party.seats(3)
     for _ in range(2500):
         kind, model = random.choice(list(command_types().items()))
         if kind == "new_evening" and random.random() < 0.9:
             continue
-        fields = model.model_fields.keys() - {"type", "id", "screen"}
+        fields = model.model_fields.keys() - {"type", "id", "screen", "during", "tap"}
         choices = {f: ODD_VALUES if random.random() < 0.2 else plausible.get(f, [1, 2, 3]) for f in sorted(fields)}
         choices |= {"coach": [True, False]} if kind == "start_game" else {}
         body = json.dumps({"type": kind} | {field: random.choice(values) for field, values in choices.items()})

@@ -18,7 +18,7 @@ CHANTS: dict[str, Chant] = {
     ),
     "reveal": Chant(
         "The reveal!",
-        "Show your hand, hidden rats and all.",
+        "Show your hand, and count your rats.",
         2,
         ("Here are my", "rats,/", "here are my", "rats,/", "I have", "SOOO/", "many", "rats!"),
     ),

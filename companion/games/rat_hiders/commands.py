@@ -18,6 +18,7 @@ class Ratcuse(Command):
 
 
 class Accuse(_OnPlayer):
+    nature = "tally"
     type: Literal["accuse"] = "accuse"
 
 
@@ -26,14 +27,17 @@ class Chant(Command):
 
 
 class Rat(_OnPlayer):
+    nature = "card"
     type: Literal["rat"] = "rat"
 
 
 class Snowman(_OnPlayer):
+    nature = "card"
     type: Literal["snowman"] = "snowman"
 
 
 class Stinker(_OnPlayer):
+    nature = "card"
     type: Literal["stinker"] = "stinker"
 
 
@@ -70,6 +74,7 @@ class Reveal(Command):
 
 
 class Score(_OnPlayer):
+    nature = "tally"
     type: Literal["score"] = "score"
     rats: Count
 
@@ -79,6 +84,7 @@ class Crown(Command):
 
 
 class Caught(_OnPlayer):
+    nature = "card"
     type: Literal["caught"] = "caught"
 
 

@@ -65,8 +65,18 @@ def set_cards(game: RatHiders, command: commands.SetCards, context: Context) -> 
     seat = game.seat_in_play(command.player, context)
     if command.count > HAND:
         raise Refusal("A hand has at most five cards.")
-    after = replace(seat, cards_left=command.count, score=seat.score and min(seat.score, command.count))
-    return Outcome(game.with_seat(after), Label("set_cards", (seat.player,), command.count))
+    after = replace(seat, cards_left=command.count)
+    if (words := score_cut(seat, command.count, context.name(seat.player))) is None:
+        return Outcome(game.with_seat(after), Label("set_cards", (seat.player,), command.count))
+    label, moment = Label("set_cards_and_score", (seat.player,), command.count), Moment(words, None, seat.player)
+    return Outcome(game.with_seat(replace(after, score=command.count)), label, moment=moment)
+
+
+def score_cut(seat: Seat, cards: int, name: str) -> str | None:
+    """What to say if correcting this hand to so many cards lowers its score."""
+    if (seat.score or 0) <= cards:
+        return None
+    return f"{name}'s score drops from {seat.score} to {cards}: one rat for each card left."
 
 
 def reveal(game: RatHiders, _: commands.Reveal, context: Context) -> Result:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from companion.common.words import count_of, times
+from companion.common.words import count_of
 from companion.games.rat_hiders.state import Context, RatHiders
 from companion.games.spec import Figure
 
@@ -11,7 +11,11 @@ SEAT_FIELDS = ("player", "away", "accusations", "flips", "ladder", "rung", "safe
 RATS_FLIPPED = Figure(
     "rats_flipped", "Rats flipped", award=("Rat Magnet", lambda n: f"gave a home to {count_of(n, 'rat', 'rats')}")
 )
-ACCUSATIONS = Figure("accusations", "Accusations received", award=("Most Mysterious", lambda n: f"accused {times(n)}"))
+ACCUSATIONS = Figure(
+    "accusations",
+    "Accusations received",
+    award=("Most Mysterious", lambda n: f"drew {count_of(n, 'accusation', 'accusations')}"),
+)
 DANCES = Figure(
     "cheater_dances",
     "Cheater dances",

@@ -72,8 +72,14 @@ def cure(game: RatHiders, command: commands.Cure, context: Context) -> Result:
 
 
 def set_ladder(game: RatHiders, command: commands.SetLadder, context: Context) -> Result:
+    """A correction says that a rat was missed or miscounted, so the counts of rats follow it. A cure leaves them."""
     seat = game.seat_in_play(command.player, context)
-    after = replace(seat, ladder=command.count, rats_since_cure=min(seat.rats_since_cure, command.count))
+    change, streak = command.count - seat.ladder, seat.rats_since_cure
+    is_this_rounds = game.phase == "flipping" and (game.ladder_rule == "cumulative" or 0 < streak == seat.ladder)
+    new_streak = max(0, streak + change) if is_this_rounds else min(streak, command.count)
+    rats = min(HAND, max(0, seat.rats + new_streak - streak))
+    total = max(0, seat.total_rats + change)
+    after = replace(seat, ladder=command.count, rats=rats, rats_since_cure=new_streak, total_rats=total)
     label = Label("set_ladder", (seat.player,), command.count)
     return Outcome(game.with_seat(after), label, moment=new_rung(seat, after, context))
 

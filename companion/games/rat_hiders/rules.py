@@ -8,7 +8,7 @@ from companion.common.errors import Refusal
 from companion.common.roster import Roster
 from companion.games.rat_hiders import final, rounds
 from companion.games.rat_hiders.commands import RatHidersCommand, Setup
-from companion.games.rat_hiders.state import Context, Phase, RatHiders, Seat
+from companion.games.rat_hiders.state import Context, Phase, RatHiders, Seat, SetAside
 from companion.games.spec import in_seat_order
 
 Move = Callable[[RatHiders, Any, Context], rounds.Result]
@@ -52,6 +52,7 @@ LABELS = {
     "pile_empty": "Pile empty",
     "duel": "Duel of {names}",
     "set_cards": "{names}'s cards to {number}",
+    "set_cards_and_score": "{names}'s cards and score to {number}",
     "reveal": "Reveal",
     "score": "Score {number} for {names}",
     "crown": "Crown",
@@ -72,14 +73,26 @@ def play(game: RatHiders, command: RatHidersCommand, context: Context) -> rounds
 def reseat(game: RatHiders, roster: Roster) -> RatHiders:
     if game.phase == "over":
         return game
-    seats = [_follow_roster(seat, is_present=roster[seat.player].present) for seat in game.seats]
+    for seat in game.seats:
+        if seat.away == roster[seat.player].present:
+            game = game.with_seat(_returned(game, seat) if seat.away else _left(game, seat))
+    seats = list(game.seats)
     if game.phase == "risky":
         seats += [Seat(player.id) for player in roster.present if not game.seat(player.id)]
     return replace(game, seats=in_seat_order(seats, roster))
 
 
-def _follow_roster(seat: Seat, *, is_present: bool) -> Seat:
-    if is_present:
-        return replace(seat, away=False) if seat.away else seat
+def _left(game: RatHiders, seat: Seat) -> Seat:
+    aside = SetAside(game.phase, game.round, seat.accusations, seat.stinkers, seat.score)
     total = seat.total_accusations - seat.accusations
-    return replace(seat, away=True, accusations=0, stinkers=0, score=None, total_accusations=total)
+    return replace(seat, away=True, accusations=0, stinkers=0, score=None, total_accusations=total, set_aside=aside)
+
+
+def _returned(game: RatHiders, seat: Seat) -> Seat:
+    aside, seat = seat.set_aside, replace(seat, away=False, set_aside=None)
+    if aside is None or (aside.phase, aside.round) != (game.phase, game.round):
+        return seat
+    # Those who had accused them may have accused someone else since.
+    accusations = min(aside.accusations, game.accusers - game.accusations)
+    total = seat.total_accusations + accusations
+    return replace(seat, accusations=accusations, stinkers=aside.stinkers, score=aside.score, total_accusations=total)

@@ -19,7 +19,7 @@ PUNISHMENT_LENGTH = 40
 
 Phase = Literal["risky", "accusing", "flipping", "final", "scoring", "over"]
 ROUND_PHASES: tuple[Phase, ...] = ("risky", "accusing", "flipping")
-Words = Annotated[str, AfterValidator(lambda text: one_line(text, PUNISHMENT_LENGTH))]
+Words = Annotated[str, AfterValidator(lambda text: one_line(text, PUNISHMENT_LENGTH, "punishment"))]
 
 
 class RatHidersOptions(Options):
@@ -32,6 +32,17 @@ class RatHidersOptions(Options):
 
 
 Context = spec.Context[RatHidersOptions]
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    """What a leaver had, which is theirs again if they return in the same phase."""
+
+    phase: Phase
+    round: int
+    accusations: int
+    stinkers: int
+    score: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +63,7 @@ class Seat:
     total_accusations: int = 0
     total_rats: int = 0
     dances: int = 0
+    set_aside: SetAside | None = None
 
     @property
     def flips(self) -> int:

@@ -35,12 +35,13 @@ def start(setup: Setup, context: Context) -> Ratslap:
 
 
 def reseat(game: Ratslap, roster: Roster) -> Ratslap:
-    game = slapping.reseat(game, roster, Seat)
+    game = slapping.reseat(game.before_leaving or game, roster, Seat)
     if game.coach is None or game.phase == "over":
         return game
     cards = _cards(game)
     cards.clear_away([seat.player for seat in game.seats if seat.away])
-    return cards.into(game)
+    cleared = cards.into(game)
+    return cleared if cleared == game else replace(cleared, before_leaving=game)
 
 
 def after_reseat(before: Ratslap, after: Ratslap, context: Context) -> Moment | None:
@@ -49,13 +50,14 @@ def after_reseat(before: Ratslap, after: Ratslap, context: Context) -> Moment | 
         if was.cards and now.away:
             detail = f"Put their {count_of(was.cards, 'card', 'cards')} under the pile."
             return Moment(f"{name} has left.", None, was.player, detail)
-        if was.left_in_pile and not now.away:
-            detail = f"They take {count_of(was.left_in_pile, 'card', 'cards')} from under the pile."
+        if was.away and now.cards:
+            detail = f"They take back their {count_of(now.cards, 'card', 'cards')}."
             return Moment(f"{name} is back.", None, was.player, detail)
     return None
 
 
 def play(game: Ratslap, command: Move, context: Context) -> Outcome[Ratslap]:
+    game = replace(game, before_leaving=None)
     is_about_last_card = game.can_reopen and isinstance(command, TakePile | NoMatch)
     if game.phase == "over" and not is_about_last_card:
         raise Refusal(GAME_IS_OVER)
@@ -83,7 +85,7 @@ def offer(game: Ratslap, context: Context) -> RuledContest | None:
 def at_time_up(game: Ratslap, context: Context) -> Outcome[Ratslap] | Moment:
     if game.coach is None or game.coach.pile:
         return Moment("Time!", "time", detail=what_to_do_at_time(game))
-    ended = _cards(game).into(game, time_is_up=True)
+    ended = _cards(game).into(replace(game, before_leaving=None), time_is_up=True)
     won = victory(ended.winners, context)
     return Outcome(ended, Label("time_up"), moment=replace(won, text=f"Time! {won.text}"))
 

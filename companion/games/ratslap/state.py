@@ -43,6 +43,8 @@ class Ratslap(slapping.SlapGame):
     # Contests with ids up to these came before the pile was last given, and before the last card was laid.
     answered: int = 0
     played_over: int = 0
+    # The game as it stood before players came or went, until the next move. It makes leaving by mistake harmless.
+    before_leaving: "Ratslap | None" = None
 
     @property
     def can_reopen(self) -> bool:

@@ -137,5 +137,8 @@ def test_a_leaver_loses_their_accusations_and_button_but_keeps_their_ladder(six)
     six.do("accuse", BEN)
     six.do("leave", BEN)
     six.refuses("Ben has left", "accuse", BEN)
+    six.do("chant")
     six.do("rejoin", BEN)
-    assert (six.seat(BEN)["accusations"], six.seat(BEN)["ladder"], six.roster("button")[1]) == (0, 1, None)
+    assert six.seat(BEN)["accusations"] == 0
+    assert six.seat(BEN)["ladder"] == 1
+    assert six.roster("button")[1] is None

@@ -237,4 +237,4 @@ def test_a_leavers_pack_is_announced_going_and_coming(party):
     party.plays("ratslap", 4, coach=True).do("leave", BEN)
     assert party.said == "Ben has left. Put their 13 cards under the pile."
     party.do("rejoin", BEN)
-    assert party.said == "Ben is back. They take 13 cards from under the pile."
+    assert party.said == "Ben is back. They take back their 13 cards."

@@ -12,7 +12,7 @@ def test_names_that_differ_only_in_case_spaces_or_form_are_the_same(party, twin)
 
 @pytest.mark.parametrize("name", ["", "   ", "x" * 25, "two\nlines", "nul\0", "\u200b"])
 def test_a_name_is_1_to_24_visible_characters(party, name):
-    with pytest.raises(Malformed, match="name: must"):
+    with pytest.raises(Malformed, match=r"^A name "):
         party.do("add_player", name=name)
 
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from companion.common.roster import Player
 from companion.common.words import count_of
+from companion.games.rat_hiders.final import score_cut
 from companion.games.rat_hiders.punishments import punishments
 from companion.games.rat_hiders.state import HAND, Context, RatHiders, RatHidersOptions, Seat
 from web.games import GameScreens, Names
 
 BEST_WITH, ONE_DECK_SERVES = 4, 6
+LADDERS_OFFERED = 12
 
 
 class Hand(NamedTuple):
@@ -23,20 +25,28 @@ class Hand(NamedTuple):
     # "lost", "safe", "flipped" or nothing, in the final.
     standing: str
     result: str
+    # Cards still to turn over: a Snowman ends them.
+    flips: int
+    # What a correction may set the ladder to and, for each number of cards, what correcting to it does to the score.
+    ladders: range
+    score_cuts: list[str | None]
 
 
 def about(context: Context) -> Names:
     count = len(context.roster.present)
     too_few, too_many = "Rat Hiders is best with four or more.", "Seven or more need a second deck for Rat Hiders."
     advice = too_few if count < BEST_WITH else too_many if count > ONE_DECK_SERVES else ""
-    return {"punishments": punishments(context.options), "advice": advice, "hand_size": HAND}
+    return {"punishments": punishments(context.options), "advice": advice}
 
 
 def present(game: RatHiders, context: Context) -> Names:
     hands = {seat.player: _hand(seat, game, context) for seat in game.playing}
+    fixed = {"ladder": game.ladder_rule, "duel": game.duel_rule}
     return {
         "about": about(context),
         "hands": hands,
+        # Two options are fixed when a game starts.
+        "options_in_force": context.options if game.phase == "over" else context.options.model_copy(update=fixed),
         "latecomers": [player.id for player in context.roster.present if player.id not in hands],
         "traps_work": game.duel is not None and not game.losers,
         "total_accusations": sum(seat.total_accusations for seat in game.seats),
@@ -53,6 +63,7 @@ def outfit(game: RatHiders, player: int, options: RatHidersOptions) -> list[str]
 
 def _hand(seat: Seat, game: RatHiders, context: Context) -> Hand:
     has_lost, has_flipped = seat.player in game.losers, game.duel is not None and seat.player in game.duel.flipped
+    lowest = max(0, seat.ladder - LADDERS_OFFERED // 2)
     return Hand(
         player=context.roster[seat.player],
         seat=seat,
@@ -61,6 +72,9 @@ def _hand(seat: Seat, game: RatHiders, context: Context) -> Hand:
         can_duel=seat.can_duel and game.duel_is_possible,
         standing="lost" if has_lost else "safe" if seat.safe else "flipped" if has_flipped else "",
         result="lost" if has_lost else count_of(seat.score or 0, "rat", "rats"),
+        flips=0 if seat.safe else seat.flips,
+        ladders=range(lowest, lowest + LADDERS_OFFERED),
+        score_cuts=[score_cut(seat, cards, context.name(seat.player)) for cards in range(HAND + 1)],
     )
 
 

@@ -2,6 +2,7 @@
 //   data-command  the JSON to send, to data-post if that is given   data-sheet  a sheet to open
 //   data-pair     two fields, filled in by tapping two elements     data-local-action  this device's own switch
 //   data-once     a second tap is never a second move               data-closes  close the sheet (or go "back")
+//   data-move     it makes a step that undo can take back           data-undo    it is the Undo button
 
 const CONTROLS = "button:enabled, a[href], summary, label";
 

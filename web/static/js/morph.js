@@ -38,7 +38,7 @@ function patch(old, wanted) {
     return;
   }
   // What is being typed stays. Any other field follows the table.
-  const isRetyped = old.type === "text" && old.defaultValue !== wanted.defaultValue;
+  const isRetyped = ["text", "number"].includes(old.type) && old.defaultValue !== wanted.defaultValue;
   if (isRetyped && old !== document.activeElement) old.value = wanted.defaultValue;
   for (const name of old.getAttributeNames()) {
     if (!isLocal(name) && !wanted.hasAttribute(name)) old.removeAttribute(name);

@@ -97,5 +97,6 @@ if (dialog) {
   addEventListener("popstate", followHistory);
   // Escape, and Back on Android, close a dialog without asking.
   dialog.addEventListener("close", () => dialog.open || closeSheet());
-  followHistory();
+  // A page that is loaded again starts with no sheet.
+  history.replaceState(null, "");
 }

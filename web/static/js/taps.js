@@ -16,6 +16,7 @@ export function obeyTaps(flipSwitch) {
     if (does.sheet) return openSheet(does.sheet);
     if (does.localAction) return flipSwitch(does.localAction);
     if (does.pair) return pick(tap);
+    if ("undo" in does && lastWaitingMove()) return undoWaitingMove(lastWaitingMove());
     if (does.command || does.post) send(tap, JSON.parse(does.command ?? "{}"));
     leave(does);
   });
@@ -32,15 +33,23 @@ export function obeyTaps(flipSwitch) {
   onWaitingChanged(showWaiting);
 }
 
+// The screen does not show a move that is still on its way, but it is what Undo means to whoever made it.
+const lastWaitingMove = () => waitingTaps().findLast((tap) => tap.isMove && !isUndone(tap));
+const isUndone = (tap) => waitingTaps().some((other) => other.body.command === tap.body.id);
+
+function undoWaitingMove({ body, label }) {
+  sendCommand({ type: "undo", command: body.id }, { label: `undoing ${label}` });
+}
+
 function leave({ closes }) {
   if (closes === "back") backOneSheet();
   else if (closes !== undefined) closeSheet();
 }
 
 async function send({ does, meaning, label }, command) {
-  const twin = "once" in does && waitingTaps().find((tap) => tap.meaning === meaning);
+  const twin = "once" in does && waitingTaps().find((tap) => tap.meaning === meaning && !isUndone(tap));
   if (twin) return twin.answer;
-  const answer = await (does.post ? ask(does.post, command) : sendCommand(command, { meaning, label }));
+  const answer = await (does.post ? ask(does.post, command) : sendCommand(command, { meaning, label, isMove: "move" in does }));
   if (answer && does.saved) toast(does.saved);
   return answer;
 }
@@ -48,7 +57,7 @@ async function send({ does, meaning, label }, command) {
 function submit(form) {
   const command = JSON.parse(form.dataset.command);
   for (const input of form.querySelectorAll("input:not([type=checkbox]), input:checked")) {
-    const value = "json" in input.dataset ? JSON.parse(input.value) : input.value;
+    const value = "number" in input.dataset ? Number(input.value) : input.value;
     command[input.name] = Array.isArray(command[input.name]) ? [...command[input.name], value] : value;
   }
   const label = describe(form.querySelector("button") ?? form.querySelector("input"));
@@ -79,8 +88,11 @@ export function forgetStalePick() {
 export function showWaiting() {
   for (const control of document.querySelectorAll("[data-local-pending]")) delete control.dataset.localPending;
   const waiting = waitingTaps();
+  const undo = document.querySelector("[data-undo]");
+  if (lastWaitingMove()) undo?.setAttribute("data-local-undoes", `Undo: ${lastWaitingMove().label}`);
+  else undo?.removeAttribute("data-local-undoes");
   for (const control of waiting.length ? visibleControls() : []) {
-    const count = waiting.filter((tap) => tap.meaning === meaningOf(control)).length;
+    const count = waiting.filter((tap) => tap.meaning === meaningOf(control) && !isUndone(tap)).length;
     if (count) control.dataset.localPending = count;
   }
 }

@@ -1,0 +1,98 @@
+"""Corrections, and leaving by mistake."""
+
+import pytest
+
+from tests.party import ANN, BEN, CAT
+
+
+@pytest.mark.parametrize("ladder", ["cumulative", "worst_round"])
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_correcting_a_ladder_corrects_the_rats_everywhere(party, ladder, count):
+    party.plays("rat_hiders", ladder=ladder).do("chant")
+    party.each("rat", BEN, BEN)
+    party.do("set_ladder", BEN, count=count)
+    assert party.table.snapshot.game.seat(BEN).rats == count
+    assert party.board("rats_flipped")[1] == count
+    party.do("rat", BEN)
+    assert party.seat(BEN)["ladder"] == count + 1
+
+
+def test_a_cure_leaves_the_rats_on_the_scoreboard(party):
+    party.plays("rat_hiders").do("chant")
+    party.each("rat", BEN, BEN)
+    party.do("cure", BEN)
+    assert party.board("rats_flipped")[1] == 2
+
+
+def test_correcting_an_earlier_worst_round_leaves_this_rounds_rats(party):
+    party.plays("rat_hiders", ladder="worst_round").do("set_ladder", BEN, count=3)
+    party.do("chant")
+    party.do("rat", BEN)
+    party.do("set_ladder", BEN, count=2)
+    assert party.table.snapshot.game.seat(BEN).rats == 1
+
+
+def flipping(party):
+    party.plays("rat_hiders").do("ratcuse")
+    party.each("accuse", BEN, BEN)
+    party.do("chant")
+    party.do("stinker", BEN)
+
+
+def scoring(party):
+    party.plays("rat_hiders").do("pile_empty")
+    party.do("reveal")
+    party.do("score", BEN, rats=3)
+
+
+def coached(*cheeses):
+    def stage(party):
+        party.plays("ratslap", 2, coach=True)
+        for cheese in cheeses:
+            party.do("play_card", cheese=cheese)
+
+    return stage
+
+
+@pytest.mark.parametrize("leaver", [ANN, BEN])
+@pytest.mark.parametrize("stage", [flipping, scoring, coached(), coached(0), coached(3, 0), coached(1, 0)])
+def test_leaving_and_returning_at_once_changes_nothing(party, stage, leaver):
+    stage(party)
+    game, board = party.game, party.evening["scoreboard"]
+    party.do("leave", leaver)
+    party.restart()
+    party.do("rejoin", leaver)
+    assert party.game == game
+    assert party.evening["scoreboard"] == board
+
+
+def test_whoever_returns_a_round_later_has_no_flips(party):
+    flipping(party)
+    party.do("leave", BEN)
+    party.do("next_round")
+    party.do("chant")
+    party.do("rejoin", BEN)
+    assert party.seat(BEN)["flips"] == 0
+
+
+def test_returning_never_makes_more_accusations_than_players(party):
+    party.plays("rat_hiders", 3).do("ratcuse")
+    party.each("accuse", BEN, BEN)
+    party.do("leave", BEN)
+    party.each("accuse", ANN, CAT)
+    party.do("rejoin", BEN)
+    assert party.column("accusations") == [1, 1, 1]
+
+
+def test_a_card_laid_while_someone_is_away_stays_laid(party):
+    party.plays("ratslap", 3, coach=True).do("leave", CAT)
+    party.do("play_card", cheese=0)
+    party.do("rejoin", CAT)
+    assert party.column("cards") == [17, 17, 17]
+
+
+def test_fewer_cards_say_that_they_cut_the_score(party):
+    scoring(party)
+    party.do("set_cards", BEN, count=2)
+    assert party.said.startswith("Ben's score drops from 3 to 2")
+    assert party.state["undo"] == "Ben's cards and score to 2"
