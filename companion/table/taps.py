@@ -40,9 +40,9 @@ def check_tap(snapshot: Snapshot, command: Command, now: int) -> None:
 
 def _check_is_another_card(snapshot: Snapshot, command: Command, tap: Tap, tapped_at: int) -> None:
     for move in reversed(snapshot.present.recent_moves):
-        is_same_card = _gist(move.command) == _gist(command) and move.scene_token == snapshot.scene_token
+        is_recent = move.at > tapped_at - SAME_CARD_WITHIN and move.scene_token == snapshot.scene_token
         is_news = move.device not in (None, tap.device) and move.step not in tap.told_of
-        if is_same_card and is_news and move.at > tapped_at - SAME_CARD_WITHIN and snapshot.spec:
+        if is_recent and is_news and _gist(move.command) == _gist(command) and snapshot.spec:
             words = snapshot.spec.words_for(move.label, snapshot.roster)
             raise AlreadyCounted(f"Someone else has just counted that: {words}. Tap again if it is another.", move.step)
 

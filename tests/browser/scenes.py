@@ -19,6 +19,9 @@ SHEETS = (
     "box",
     "scores",
     "evenings",
+    "new_code",
+    "new_evening",
+    "delete_evening",
 )
 
 
@@ -99,11 +102,20 @@ def _rounds(party, count):
     yield "ladder", "rat_hiders/ladder?player=2"
     yield "cheating", "rat_hiders/cheating"
     party.do("caught", 1)
+    party.do("next_round")
+    yield "risky-again", None
+    party.do("ratcuse")
+    party.each("accuse", *range(1, count + 1))
+    party.do("chant")
+    party.wait(3250)
+    yield "everyone-flips", None
 
 
 def _final(party, count):
     party.do("pile_empty")
     party.do("duel", accuser=1, accused=2)
+    party.wait(3250)
+    yield "duel", None
     party.wait(8000)
     yield "final", None
     yield "whose-rat", "rat_hiders/whose?card=rat"

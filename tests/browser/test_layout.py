@@ -1,5 +1,6 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.browser import phones
 from tests.browser.scenes import AWKWARD_NAMES, scenes, show
@@ -11,10 +12,12 @@ FAULTS = """() => {
   faults.push(...ids.filter((id, index) => ids.indexOf(id) < index).map((id) => `two of #${id}`));
   const sheet = document.querySelector("dialog[open] #sheet-body");
   if (sheet && sheet.scrollWidth > sheet.clientWidth) faults.push("the sheet scrolls sideways");
-  for (const part of document.querySelectorAll("#stage, #chant, .row")) {
+  for (const part of document.querySelectorAll("#stage, #chant, .words, .then, .flipper, .row, .hero")) {
     const spill = Math.max(part.scrollHeight - part.clientHeight, part.scrollWidth - part.clientWidth);
-    if (spill > 1) faults.push(`${part.id} overflows`);
+    if (spill > 1) faults.push(`${part.id || part.className} overflows`);
   }
+  const hint = document.querySelector("#hint > p");
+  if (hint && !hint.querySelector("bdi") && hint.scrollHeight > hint.clientHeight + 4) faults.push("the hint is cut");
   for (const target of document.querySelectorAll("button, a, summary, .tile")) {
     const { width, height } = target.getBoundingClientRect();
     const least = target.matches(".tile, .pack") ? 56 : 44;
@@ -67,3 +70,22 @@ def test_reduced_motion_is_honoured(party, phone_at, motion, animation):
     party.plays("ratslap", 2).slap({1: 0})
     phone = phone_at(party, reduced_motion=motion)
     assert phone[".hero"].evaluate("hero => getComputedStyle(hero).animationName") == animation
+
+
+@pytest.mark.parametrize("sheet", ["new_code", "new_evening", "delete_evening", "shutdown"])
+def test_a_question_and_its_answers_are_on_screen(party, phone_at, sheet):
+    phone = phone_at(party.plays("rat_hiders"), size=phones.SHORT_PHONE, real_time=True)
+    show(phone, party, sheet)
+    for part in phone["#sheet-body > *"].all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_ordinary_names_are_not_cut(party, phone_at):
+    party.seats(6, ["Bartholomew", "Alexandra", "Christopher", "Grandma Jo", "Maximilian", "Gwendolyn"])
+    party.do("start_game", game="ratslap")
+    party.slap({button: 40 * button for button in range(1, 7)})
+    phone = phone_at(party, size=phones.SHORT_PHONE)
+    phone.page.evaluate("document.fonts.ready")
+    assert (
+        phone[".name"].evaluate_all("names => names.map((name) => name.scrollWidth > name.clientWidth)") == [False] * 6
+    )

@@ -21,8 +21,9 @@ SPOTS = """() => [...document.querySelectorAll("#screen [data-command]")].flatMa
 WITNESS = """
 addEventListener("pointerdown", ({ target }) => {
   const control = target.closest("button:enabled[data-command]:not([data-pair])");
-  const isSent = control && "once" in control.dataset && "localPending" in control.dataset;
-  window.expected = control && !isSent && getComputedStyle(control).opacity === "1" && JSON.parse(control.dataset.command);
+  const isSent = control?.matches("[data-once][data-local-pending]:not([data-local-undoes])");
+  const isLive = control && !isSent && getComputedStyle(control).opacity === "1";
+  window.expected = isLive && JSON.parse(control.dataset.command);
 }, true);
 addEventListener("DOMContentLoaded", () => {
   const toast = document.getElementById("toast");

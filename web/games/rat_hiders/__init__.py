@@ -27,9 +27,15 @@ class Hand(NamedTuple):
     result: str
     # Cards still to turn over: a Snowman ends them.
     flips: int
-    # What a correction may set the ladder to and, for each number of cards, what correcting to it does to the score.
-    ladders: range
-    score_cuts: list[str | None]
+
+    def ladders(self) -> range:
+        """What a correction may set the ladder to."""
+        lowest = max(0, self.seat.ladder - LADDERS_OFFERED // 2)
+        return range(lowest, lowest + LADDERS_OFFERED)
+
+    def corrections(self) -> dict[int, str]:
+        """Each number of cards that the hand may be corrected to, and what to say if that cuts its score."""
+        return {cards: score_cut(self.seat, cards, self.player.name) or "" for cards in range(HAND + 1)}
 
 
 def about(context: Context) -> Names:
@@ -63,7 +69,6 @@ def outfit(game: RatHiders, player: int, options: RatHidersOptions) -> list[str]
 
 def _hand(seat: Seat, game: RatHiders, context: Context) -> Hand:
     has_lost, has_flipped = seat.player in game.losers, game.duel is not None and seat.player in game.duel.flipped
-    lowest = max(0, seat.ladder - LADDERS_OFFERED // 2)
     return Hand(
         player=context.roster[seat.player],
         seat=seat,
@@ -73,8 +78,6 @@ def _hand(seat: Seat, game: RatHiders, context: Context) -> Hand:
         standing="lost" if has_lost else "safe" if seat.safe else "flipped" if has_flipped else "",
         result="lost" if has_lost else count_of(seat.score or 0, "rat", "rats"),
         flips=0 if seat.safe else seat.flips,
-        ladders=range(lowest, lowest + LADDERS_OFFERED),
-        score_cuts=[score_cut(seat, cards, context.name(seat.player)) for cards in range(HAND + 1)],
     )
 
 

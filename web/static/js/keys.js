@@ -7,13 +7,11 @@ const GATHER_MS = 35;
 // An event can be handled this long after its own time.
 const INPUT_LAG_MS = 15;
 const FELT_MS = 120;
-const AN_HOUR_MS = 3600000;
+// After this long no contest is still open, so a tab may as well be a new device.
+const SAME_DEVICE_MS = 120000;
 const TABLE = "table";
 
-// The referee knows a tab by its name and its clock, so both carry on across a reload.
-let lastReport = recall("sessionStorage", "keys");
-const device = lastReport?.device ?? randomName();
-let clockAhead = 0;
+let device, clockAhead;
 let gathered = null;
 let timer = null;
 
@@ -29,16 +27,19 @@ export function listenForSlaps() {
   addEventListener("click", (event) => event.detail || event.pointerType || pressPad(event));
   addEventListener("pagehide", () => gathered && report());
   document.addEventListener("visibilitychange", () => document.hidden || resumeClock());
-  resumeClock();
   // The page may have been reloaded before the referee had heard enough to give a verdict.
-  if (lastReport) report();
+  if (resumeClock()) report();
 }
 
-// The page's clock starts afresh at a reload and may stop while it is hidden. The date bridges the gap.
+// The referee knows a tab by its name and its clock. That clock starts afresh at a reload and may stop while the page
+// is hidden, so the date bridges the gap since the last report. Says whether it could.
 function resumeClock() {
-  if (!lastReport) return;
-  const gap = Math.min(Math.max(0, Date.now() - lastReport.date), AN_HOUR_MS);
-  clockAhead = Math.max(clockAhead, lastReport.at_ms + gap - performance.now());
+  const last = recall("sessionStorage", "keys");
+  const gap = Date.now() - last?.date;
+  const carriesOn = gap >= 0 && gap < SAME_DEVICE_MS;
+  device = carriesOn ? last.device : randomName();
+  clockAhead = carriesOn ? last.at_ms + gap - performance.now() : 0;
+  return carriesOn;
 }
 
 function pressPad(event) {
@@ -64,7 +65,7 @@ async function report() {
   const { presses = [], screen, label } = gathered ?? {};
   clearTimeout(timer);
   gathered = timer = null;
-  lastReport = remember("sessionStorage", "keys", { device, at_ms: performance.now() + clockAhead, date: Date.now() });
-  const answer = await sendPresses({ device, presses, screen, until_ms: Math.max(0, lastReport.at_ms - INPUT_LAG_MS) }, label);
+  const { at_ms } = remember("sessionStorage", "keys", { device, at_ms: performance.now() + clockAhead, date: Date.now() });
+  const answer = await sendPresses({ device, presses, screen, until_ms: Math.max(0, at_ms - INPUT_LAG_MS) }, label);
   if (answer?.again) timer ??= setTimeout(report, GATHER_MS);
 }
