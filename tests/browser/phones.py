@@ -54,7 +54,7 @@ class Phone:
     def __init__(self, browser, port, code, size=PHONE, script="", pass_time=None, **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=True, **options)
         self.context.set_default_timeout(15_000)
-        self.context.add_init_script(WATCH_TRAFFIC + script)
+        self.context.add_init_script((WATCH_TRAFFIC if pass_time else "") + script)
         self.pass_time = pass_time
         if pass_time:
             self.context.clock.install(time=A_SATURDAY - 3600)
