@@ -165,3 +165,18 @@ def test_the_tables_button_waits_for_a_second_after_a_phone_has_moved_the_game_o
     party.wait(gap)
     party.box.keys.hear(KeyPresses(device="b", presses=[KeyPress(button="table", at_ms=1)], until_ms=2))
     assert party.game["phase"] == phase
+
+
+def test_a_tap_from_a_scene_that_was_undone_is_not_for_the_scene_before(party):
+    party.plays("rat_hiders").do("ratcuse")
+    during = party.table.snapshot.scene_token
+    party.do("undo")
+    party.refuses("moved on", "pile_empty", during=during)
+
+
+def test_a_card_in_the_next_round_is_another_card(flipping):
+    flipping.do("rat", BEN, **by("a"))
+    for kind in ("next_round", "chant"):
+        flipping.do(kind)
+    flipping.do("rat", BEN, **by("b"))
+    assert flipping.seat(BEN)["ladder"] == 2
