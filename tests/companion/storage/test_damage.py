@@ -31,9 +31,9 @@ def zeroed(start, end):
         pytest.param(lambda content: content[:50], None, id="half a header"),
         pytest.param(zeroed(0, 4096), [199], id="no first page"),
         pytest.param(zeroed(32768, 40960), [199], id="a hole"),
-        pytest.param(lambda content: content.replace(b'"ladder":50}', b'"ladder":\0\0}'), [199], id="one bad row"),
+        pytest.param(lambda content: content.replace(b'"ladder":50,', b'"ladder":\0\0,'), [199], id="one bad row"),
         pytest.param(
-            lambda content: content.replace(b'"player":1,"ladder":50}', b'"player":9,"ladder":50}'),
+            lambda content: content.replace(b'"player":1,"ladder":50,', b'"player":9,"ladder":50,'),
             [199],
             id="one wrong digit",
         ),
