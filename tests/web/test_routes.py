@@ -35,12 +35,16 @@ ODD_VALUES = [None, True, -1, 0, 1, 2, 3, 10**30, 1.5, 1e308, "", "1", "x" * 300
 def test_a_bad_request_gets_its_status_and_a_sentence_and_changes_nothing(phone, party, body, status, cause):
     before = party.state
     response = phone.post("/api/commands", data=body, content_type="application/json")
-    assert (response.status_code, cause in response.json["error"], party.state) == (status, True, before)
+    assert response.status_code == status
+    assert cause in response.json["error"]
+    assert party.state == before
 
 
 def test_a_command_is_answered_with_the_saved_state_after_it(phone):
     state = phone.post("/api/commands", json={"type": "add_player", "name": "Ann", "button": 1}).json
-    assert (state["saved"], state["game"], state) == (True, None, phone.get("/api/state").json)
+    assert state["saved"]
+    assert state["game"] is None
+    assert state == phone.get("/api/state").json
     assert state["players"] == [
         {"id": 1, "name": "Ann", "button": 1, "colour": 1, "present": True, "wins": 0} | {"key": 1, "head_start_ms": 0}
     ]
@@ -51,7 +55,8 @@ def test_every_page_and_sheet_renders_in_every_state_with_names_as_text(phone, p
         addresses = [f"/sheets/{name}{query}" for name in SHEETS for query in ("", "?player=6&card=rat")]
         for address in [] if sheet else ["/", "/tv", "/pads", "/card", *addresses]:
             response = phone.get(address)
-            assert (response.status_code in (200, 409), "<b>x" in response.text) == (True, False), (scene, address)
+            assert response.status_code in (200, 409), (scene, address)
+            assert "<b>x" not in response.text, (scene, address)
 
 
 def test_random_commands_never_break_the_table_or_its_page(phone, party):
@@ -95,7 +100,8 @@ def test_odd_requests_to_every_route_are_never_a_server_error(app, phone, code):
 def test_only_an_installed_box_can_be_shut_down(phone, party, tmp_path):
     assert phone.post("/api/shutdown", json={}).status_code == 409
     party.hardware.power = PowerSwitch(tmp_path / "poweroff")
-    assert (phone.post("/api/shutdown", json={}).status_code, (tmp_path / "poweroff").exists()) == (200, True)
+    assert phone.post("/api/shutdown", json={}).status_code == 200
+    assert (tmp_path / "poweroff").exists()
 
 
 def test_the_invitation_follows_the_boxs_address(phone, party):

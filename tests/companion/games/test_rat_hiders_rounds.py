@@ -22,12 +22,10 @@ def test_a_round_from_accusing_to_the_tidy_up(six):
     six.do("rat", FAY)
     assert six.said == "Fay: RATccent! Front teeth out whenever you speak."
     six.do("next_round")
-    assert (six.game["phase"], six.game["round"], six.column("flips"), six.seat(FAY)["rung"]) == (
-        "risky",
-        2,
-        [0] * 6,
-        1,
-    )
+    assert six.game["phase"] == "risky"
+    assert six.game["round"] == 2
+    assert six.column("flips") == [0] * 6
+    assert six.seat(FAY)["rung"] == 1
 
 
 def test_a_move_from_another_phase_is_refused(six):
@@ -67,7 +65,8 @@ def test_a_snowman_lasts_a_round_and_stinkers_chain_past_it(six):
     six.each("accuse", CAT, CAT)
     six.do("chant")
     six.do("snowman", CAT)
-    assert (six.seat(CAT)["safe"], six.seat(CAT)["flips"]) == (True, 2)
+    assert six.seat(CAT)["safe"]
+    assert six.seat(CAT)["flips"] == 2
     six.each("stinker", CAT, CAT, EVE)
     assert six.column("flips") == [0, 0, 4, 0, 1, 0]
     six.do("next_round")
@@ -77,7 +76,8 @@ def test_a_snowman_lasts_a_round_and_stinkers_chain_past_it(six):
 def test_rungs_stack_across_rounds_and_a_joke_lifts_them_all(six):
     round_of_rats(six, ANN)
     round_of_rats(six, ANN, ANN, ANN)
-    assert (six.seat(ANN)["ladder"], six.seat(ANN)["rung"]) == (4, 3)
+    assert six.seat(ANN)["ladder"] == 4
+    assert six.seat(ANN)["rung"] == 3
     six.do("cure", ANN)
     assert six.seat(ANN)["ladder"] == 0
     six.refuses("no punishment to lose", "cure", ANN)
@@ -110,7 +110,9 @@ def test_a_dance_changes_nothing(six):
     before = six.state
     for chant in ("cheater", "liar", "toss"):
         state = six.do("start_chant", chant=chant)
-        assert (state["cue"]["chant"], state["step"], state["screen"]) == (chant, before["step"], before["screen"])
+        assert state["cue"]["chant"] == chant
+        assert state["step"] == before["step"]
+        assert state["screen"] == before["screen"]
     assert six.do("caught", BEN)["game"] == before["game"]
 
 

@@ -27,7 +27,8 @@ def test_no_match_voids_a_contest_promotes_nobody_and_can_be_undone(party):
     party.slap({1: 0, 2: 30}, then=200)
     party.do("no_match")
     party.refuses("already marked", "no_match")
-    assert (party.game["contests"][0]["void"], party.column("firsts")) == (True, [0, 0, 0])
+    assert party.game["contests"][0]["void"]
+    assert party.column("firsts") == [0, 0, 0]
     party.slap({3: 0})
     party.do("undo")
     assert party.column("firsts") == [1, 0, 1]
@@ -45,7 +46,8 @@ def test_the_latest_three_contests_are_shown_and_a_dead_heat_is_nobodys(party):
     party.plays("ratslap", 3)
     for gaps in ({1: 0}, {2: 0}, {3: 0}, {1: 0, 2: 0.5}):
         party.slap(gaps)
-    assert ([c["first"] for c in party.game["contests"]], party.column("firsts")) == ([None, 3, 2], [1, 1, 1])
+    assert [c["first"] for c in party.game["contests"]] == [None, 3, 2]
+    assert party.column("firsts") == [1, 1, 1]
 
 
 def test_the_table_names_the_winner(party):
@@ -58,7 +60,8 @@ def test_the_table_names_the_winner(party):
 
 def test_the_dealers_left_leads_and_gets_the_odd_cards_first(party):
     party.seats(5).do("start_game", game="ratslap", coach=True, dealer=DEV)
-    assert (party.game["coach"]["turn"], party.column("cards")) == (5, [11, 10, 10, 10, 11])
+    assert party.game["coach"]["turn"] == 5
+    assert party.column("cards") == [11, 10, 10, 10, 11]
 
 
 def test_a_challenge_passes_on_and_is_lost(party):
@@ -69,23 +72,29 @@ def test_a_challenge_passes_on_and_is_lost(party):
         "pile": 2,
     }
     assert lay(party, 1, 0) == {"turn": BEN, "challenger": None, "tries_left": None, "pile": 0}
-    assert (party.column("cards"), party.said) == ([12, 15, 12, 13], "Rats! Ben takes the pile.")
+    assert party.column("cards") == [12, 15, 12, 13]
+    assert party.said == "Rats! Ben takes the pile."
 
 
 def test_a_slap_beats_a_challenge_even_on_its_last_card(party):
     party.plays("ratslap", 4, coach=True).refuses("no pile", "take_pile", CAT)
     lay(party, 1, 0)
     party.do("take_pile", DEV)
-    assert (party.column("cards"), party.game["coach"]["turn"]) == ([12, 12, 13, 15], DEV)
+    assert party.column("cards") == [12, 12, 13, 15]
+    assert party.game["coach"]["turn"] == DEV
 
 
 def test_running_out_loses_a_challenge_and_a_last_slap_reopens_the_game(party):
     lay(party.plays("ratslap", 2, coach=True), *[0] * 50)
     party.do("take_pile", BEN)
     lay(party, 4, 0)
-    assert (party.game["phase"], party.game["winners"], party.roster("wins")) == ("over", [BEN], [0, 1])
+    assert party.game["phase"] == "over"
+    assert party.game["winners"] == [BEN]
+    assert party.roster("wins") == [0, 1]
     party.do("take_pile", ANN)
-    assert (party.game["phase"], party.column("cards"), party.roster("wins")) == ("playing", [2, 50], [0, 0])
+    assert party.game["phase"] == "playing"
+    assert party.column("cards") == [2, 50]
+    assert party.roster("wins") == [0, 0]
 
 
 def test_a_game_that_the_table_ended_stays_ended(party):
@@ -116,7 +125,8 @@ def test_a_leavers_pack_goes_under_the_pile_and_their_challenge_lapses(party):
 def test_a_false_slap_burns_a_card_for_all_but_the_late(party):
     party.plays("ratslap", 4, coach=True, false_slap="burn").slap({1: 0, 3: 90, 4: 900})
     party.do("no_match")
-    assert (party.column("cards"), party.game["coach"]["pile"]) == ([12, 13, 12, 13], 2)
+    assert party.column("cards") == [12, 13, 12, 13]
+    assert party.game["coach"]["pile"] == 2
 
 
 def table_of(count):
@@ -142,7 +152,9 @@ def test_the_coach_always_accounts_for_52_cards(count, random):
         except Refusal:
             assert isinstance(command, TakePile) or game.phase == "over" or not roster.present
         packs = [seat.cards for seat in game.seats]
-        assert (sum(packs) + game.coach.pile, min(packs) >= 0, game.phase == "over") == (52, True, 52 in packs)
+        assert sum(packs) + game.coach.pile == 52
+        assert min(packs) >= 0
+        assert (game.phase == "over") == (52 in packs)
         assert game.seat(game.coach.turn).cards or not roster.present
         assert SPEC.reseat(game, roster) == game
 

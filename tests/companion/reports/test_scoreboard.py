@@ -45,13 +45,15 @@ def test_it_adds_up_both_games(evening):
         "Born Optimist",
     ]
     awards = {award["title"]: award["players"] for award in evening.evening["awards"]}
-    assert (awards["Big Cheese"], awards["Born Optimist"]) == ([BEN], [BEN, CAT])
+    assert awards["Big Cheese"] == [BEN]
+    assert awards["Born Optimist"] == [BEN, CAT]
 
 
 def test_undo_corrects_all_of_it(evening):
     for _ in range(9):
         evening.do("undo")
-    assert (evening.board("firsts"), evening.board("closest_finish_ms")) == ([3, 0, 1], [4.5, None, 2])
+    assert evening.board("firsts") == [3, 0, 1]
+    assert evening.board("closest_finish_ms") == [4.5, None, 2]
     evening.do("undo")
     assert not any(any(evening.board(figure)) for figure in figure_names())
     assert evening.evening["awards"] == []
@@ -69,7 +71,9 @@ def test_a_new_evening_starts_from_nothing_and_the_old_one_is_kept_until_deleted
     evening.do("rejoin", CAT)
     evening.do("new_evening")
     evening.refuses("nothing to undo", "undo")
-    assert (evening.game, evening.roster("name"), evening.roster("wins")) == (None, ["Ann", "Ben", "Cat"], [0] * 3)
+    assert evening.game is None
+    assert evening.roster("name") == ["Ann", "Ben", "Cat"]
+    assert evening.roster("wins") == [0] * 3
     assert evening.do("new_evening", keep_players=False)["players"] == []
     evening.restart()
     assert describe(evening.box.history(1))["games"][0] == first["games"][0]

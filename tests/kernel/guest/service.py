@@ -83,7 +83,8 @@ def test_a_frozen_process_is_restarted_with_its_game_and_its_lamps_off(box):
     driven_low = {pin for _, pin, level in board.recorded_outputs() if not level}
     assert driven_low >= {*board.LAMP_PINS.values(), board.BUZZER_PIN}
     eventually(lambda: service("SubState") == "running", 240)
-    assert (essentials(box), service("NRestarts")) == (before, "1")
+    assert essentials(box) == before
+    assert service("NRestarts") == "1"
 
 
 def test_the_page_can_shut_the_box_down(box):
@@ -98,13 +99,17 @@ def test_an_unsupported_system_is_refused_before_any_change(box, tmp_path):
     sh("mount", "--bind", tmp_path / "os-release", "/etc/os-release")
     refused = install(check=False)
     sh("umount", "/etc/os-release")
-    assert (refused.returncode, "not 'bullseye'" in refused.stderr, service("MainPID")) == (1, True, running)
+    assert refused.returncode == 1
+    assert "not 'bullseye'" in refused.stderr
+    assert service("MainPID") == running
 
 
 def test_an_upgrade_that_cannot_get_its_packages_changes_nothing(box, tmp_path):
     running = service("MainPID")
     failed = install("--wheels", tmp_path, check=False)
-    assert (failed.returncode, "internet connection" in failed.stderr, service("MainPID")) == (1, True, running)
+    assert failed.returncode == 1
+    assert "internet connection" in failed.stderr
+    assert service("MainPID") == running
     assert len(list(Path("/opt/rat-referee").glob("release-*"))) == 1
 
 
@@ -113,20 +118,26 @@ def test_an_upgrade_that_does_not_start_leaves_the_old_version_running(box, tmp_
     broken = shutil.copytree(ROOT, tmp_path / "broken", ignore=shutil.ignore_patterns(".*", "tests", "__pycache__"))
     (broken / "web" / "app.py").write_text("raise SystemExit('a bad release')")
     failed = install("--wheels", WHEELS, checkout=broken, check=False)
-    assert (failed.returncode, "the old one is running again" in failed.stderr) == (1, True), failed.stderr
-    assert (essentials(box), list(Path("/opt/rat-referee").glob("release-*"))) == (before, [release])
+    assert failed.returncode == 1, failed.stderr
+    assert "the old one is running again" in failed.stderr, failed.stderr
+    assert essentials(box) == before
+    assert list(Path("/opt/rat-referee").glob("release-*")) == [release]
 
 
 def test_a_second_install_keeps_the_games_the_config_and_the_code(box):
     before, release = essentials(box), Path("/opt/rat-referee/current").resolve()
     CONFIG.write_text(edited := CONFIG.read_text().replace("#late_ms = 700", "late_ms = 500"))
     assert box.code in install("--wheels", WHEELS).stdout
-    assert (essentials(box), CONFIG.read_text(), release.exists()) == (before, edited, False)
+    assert essentials(box) == before
+    assert CONFIG.read_text() == edited
+    assert release.exists() is False
 
 
 def test_uninstalling_keeps_the_data_unless_told_otherwise(box):
     install("--uninstall")
-    assert (service("LoadState"), Path("/opt/rat-referee").exists()) == ("not-found", False)
+    assert service("LoadState") == "not-found"
+    assert Path("/opt/rat-referee").exists() is False
     assert (DATA / "journal.db").exists()
     install("--uninstall", "--purge")
-    assert (DATA.exists(), CONFIG.exists()) == (False, False)
+    assert DATA.exists() is False
+    assert CONFIG.exists() is False
