@@ -49,6 +49,14 @@ def test_every_screen_fits_ten_awkward_names_and_passes_axe(party, phone_at, pat
     assert not faults, "\n".join(map(str, faults))
 
 
+def test_ten_pads_fit_a_short_phone_during_a_game_and_after_it(party, phone_at):
+    phone = phone_at(party.seats(10, AWKWARD_NAMES), size=phones.SHORT_PHONE, real_time=True)
+    for kind, fields in (("start_game", {"game": "ratslap"}), ("finish", {"winners": [1]})):
+        party.do(kind, **fields)
+        show(phone, party, None, "/pads")
+        assert phone.page.evaluate(FAULTS) == []
+
+
 def test_the_other_pages_pass_axe(party, phone_at):
     phone = phone_at(party.plays("ratslap", 10), admitted=False, real_time=True)
     phone.page.goto(phone.origin)
