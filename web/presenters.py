@@ -75,8 +75,8 @@ class Leader(NamedTuple):
 
 
 def leaders(board: list[Score]) -> list[Leader]:
-    """Most wins first, each with the last award that they hold."""
-    titles = {player.id: award.title for award in awards(board) for player in award.players}
+    """Most wins first, each with the first award that they hold."""
+    titles = {player.id: award.title for award in reversed(awards(board)) for player in award.players}
     rows = [Leader(s.player, int(s.figures[WINS.name] or 0), titles.get(s.player.id, "")) for s in board]
     return sorted(rows, key=lambda row: row.wins, reverse=True)
 

@@ -15,7 +15,7 @@ NOISY_AFTER_SPIKES = 3
 ADVICE = {
     "held": "Take off whatever is holding it down, or move its lead from the NC tab to NO.",
     "chattering": "Look for a loose crimp or a broken lead.",
-    "being mashed": "Its presses are left out until it has had a rest.",
+    "mashing": "Its presses are left out until it has had a rest.",
     "noisy": "Shorten its lead, twist it with its ground wire, or add the filter.",
 }
 

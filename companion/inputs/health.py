@@ -20,7 +20,7 @@ def notices_about(source: Source, mode: Mode, snapshot: Snapshot) -> Iterator[No
     # When presses are not slaps, there are good reasons to make many.
     are_slaps = mode is Mode.PLAYING and not button_meanings(snapshot)
     for button, fault in health.faults:
-        if are_slaps or fault != "being mashed":
+        if are_slaps or fault != "mashing":
             headline = f"{_name(source, button, snapshot)} is {fault}"
             yield Notice(headline, f"{headline}, but the others still work. {ADVICE[fault]}")
     if health.has_overflowed:

@@ -24,7 +24,7 @@ Heard = Press | Verdict | Holding
 class Health(NamedTuple):
     # Why nothing is being read, if nothing is.
     problem: str | None = None
-    # Each button that is held, chattering or being mashed.
+    # Each button that is held, chattering or mashing.
     faults: tuple[tuple[int, str], ...] = ()
     has_overflowed: bool = False
 

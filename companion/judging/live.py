@@ -63,7 +63,7 @@ class LiveJudge:
     def faults(self, now: int) -> tuple[tuple[int, str], ...]:
         """Each button that is in trouble, and how. Safe from any thread."""
         is_mashing = self._judge.hands.is_mashing
-        found = ((n, line.fault(now) or (is_mashing(n, now) and "being mashed")) for n, line in self.lines.items())
+        found = ((n, line.fault(now) or (is_mashing(n, now) and "mashing")) for n, line in self.lines.items())
         return tuple((button, fault) for button, fault in found if fault)
 
     def hear(self, edges: Iterable[Edge], now: int, seating: Seating) -> list[Result]:

@@ -25,7 +25,7 @@ def test_a_head_start_takes_two_taps_and_is_on_show(party, phone_at):
     phone.tap_in_turn("Head starts", f"#head-start-{CAT} :text-is('Large')")
     expect(phone[f"#tile-{CAT}"]).to_contain_text("400 ms")
     party.slap({1: 0, 3: 300})
-    expect(phone[".hero"]).to_contain_text("first by 100 ms, on a head start")
+    expect(phone[".hero"]).to_contain_text("first by 100 ms, decided by a head start")
 
 
 def test_any_time_limit_can_be_set(party, phone_at):

@@ -163,3 +163,16 @@ def test_a_script_can_send_presses_and_the_tables_button(phone, party):
     assert party.contest["named"] == 2
     phone.post("/api/keys", json={"device": "any", "presses": [{"button": "table", "at_ms": 1900}], "until_ms": 2000})
     assert party.contest["void"]
+
+
+def test_a_slap_before_any_card_is_never_offered_a_leavers_pack(phone, party):
+    party.plays("ratslap", 3, coach=True).slap({1: 0})
+    party.do("leave", 2)
+    assert 'id="offer-' not in phone.get("/").text
+
+
+def test_whoever_has_just_lost_a_duel_is_still_there_for_a_second_report_of_their_rat(phone, party):
+    party.plays("rat_hiders", 3).do("pile_empty")
+    party.do("duel", accuser=1, accused=2)
+    party.do("rat", 2)
+    assert 'id="choice-2"' in phone.get("/sheets/rat_hiders/whose?card=rat").text

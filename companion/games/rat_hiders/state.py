@@ -130,7 +130,8 @@ class RatHiders:
             return self.playing if self.phase == "flipping" else ()
         if card == "stinker":
             return tuple(seat for seat in self.playing if seat.cards_left)
-        return tuple(seat for seat in self.scorers if seat.player in self.duel.flipped)
+        # A loser stays on offer, or a second report of their rat would find only the innocent to tap.
+        return tuple(seat for seat in self.playing if seat.player in self.duel.flipped)
 
     def seat(self, player: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.player == player), None)

@@ -79,7 +79,7 @@ def offer(game: Ratslap, context: Context) -> RuledContest | None:
     """The slap that may be given the pile: the latest, until it is dealt with or another card is laid."""
     ruled = slapping.open_to_no_match(game, context)
     has_pile = game.coach is not None and game.coach.pile + game.coach.just_won > 0
-    return ruled if ruled and has_pile and ruled.record.id > game.played_over else None
+    return ruled if ruled and has_pile and 0 < game.played_over < ruled.record.id else None
 
 
 def at_time_up(game: Ratslap, context: Context) -> Outcome[Ratslap] | Moment:

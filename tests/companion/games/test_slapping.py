@@ -74,7 +74,7 @@ class TestHeadStarts:
     def test_the_verdict_says_when_one_decided_it(self, party):
         party.do("set_head_start", DEV, ms=300)
         party.slap({1: 0, 4: 250}, then=400)
-        assert party.said == "Dev first by 50 ms, on a head start."
+        assert party.said == "Dev first by 50 ms, decided by a head start."
         assert [lit for _, lit, _ in party.lamps.shown if lit] == [{4}, {4}]
         assert [press.get("head_start_ms") for press in party.contest["presses"]] == [300, None]
 
@@ -113,7 +113,7 @@ def test_a_masher_is_named_until_they_rest(party):
     for at in range(0, 3000, 180):
         party.press(3, at)
     party.slap({1: 2000}, then=2500)
-    assert party.notices == ["Button 3 (Cat) is being mashed"]
+    assert party.notices == ["Button 3 (Cat) is mashing"]
     assert party.lamps.lit == {1}
     party.wait(2500)
     assert party.notices == []

@@ -30,7 +30,7 @@ function counts(tap) {
   const isSameSpot = tap.thumb && previous?.thumb && isNear(tap.event, previous.event);
   if (isSameSpot && tap.at - previous.at < BOUNCE_MS && (tap.isEarly || tap.control === previous.control)) return false;
   if (!tap.isEarly) return true;
-  if (tap.meaning && tap.meaning !== previous?.meaning) toast(`${tap.label} had only just appeared. Tap again if you meant it.`);
+  if (tap.meaning && tap.meaning !== previous?.meaning) toast(`Someone may have got there first: ${tap.label} had only just appeared, so that tap was not counted.`);
   return false;
 }
 
