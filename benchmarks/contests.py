@@ -69,10 +69,16 @@ def slap(number: int, seed: int, is_exact: bool) -> list[Trial]:
             edges, spike_edges = two_presses(first, second, gap, random, is_exact)
             touched = play([(at - min(edges)[0], *rest) for at, *rest in edges])
             # The guest can interrupt the finger in the middle of a spike, and what the wire then carries is a touch.
-            is_stretched = bool(spike_edges) and touched[second][1] - touched[second][0] >= REAL_TOUCH
+            is_stretched = bool(spike_edges) and touched[second][1].began - touched[second][0].began >= REAL_TOUCH
             starts = {first: touched[first][0], second: touched[second][0 if is_stretched else spike_edges]}
-            buttons, (at, later) = sorted(starts, key=starts.__getitem__), sorted(starts.values())
-            trial = {"buttons": buttons, "gap": gap, "true_gap": (later - at) / 1e6, "at": at}
+            buttons, (earlier, later) = sorted(starts, key=starts.__getitem__), sorted(starts.values())
+            trial = {
+                "buttons": buttons,
+                "gap": gap,
+                "true_gap": (later.began - earlier.began) / 1e6,
+                "at": earlier.began,
+            }
+            trial |= {"writes_ms": [earlier.took / 1e6, later.took / 1e6]}
             trials.append(trial | {"crosstalk": bool(spike_edges), "is_stretched": is_stretched})
             time.sleep(max(0.11, began + PERIOD_SECONDS - time.monotonic()))
             if index % 100 == 0:

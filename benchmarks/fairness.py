@@ -30,7 +30,11 @@ def run_in_guest(way: str, count: int, seed: int, clock: str) -> dict[str, Any]:
         with boot("-m", "benchmarks.contests", way, count, seed, clock, flags=flags, out=out, minutes=120) as guest:
             for line in guest.stdout:
                 progress(f"{way}: {line.rstrip()}")
-        return json.loads((out / "result.json").read_text())
+        result = json.loads((out / "result.json").read_text())
+    for trial in result["trials"]:
+        if way == PRODUCT and (names_the_loser(trial) or (clock == "exact" and is_wrong(trial, way))):
+            progress(f"wrong: {trial}")
+    return result
 
 
 def is_missed(trial: Trial) -> bool:
@@ -41,11 +45,15 @@ def names_the_loser(trial: Trial) -> bool:
     return trial.get("named") == trial["buttons"][1] and not trial["untrusted"]
 
 
+def is_on_the_limit(trial: Trial) -> bool:
+    return abs(trial["true_gap"] - DEAD_HEAT_MS) < ERROR_ALLOWED_MS
+
+
 def is_wrong(trial: Trial, way: str) -> bool:
     """The baselines know no dead heat, so they are held only to the order."""
     if is_missed(trial):
         return False
-    if names_the_loser(trial) or way != PRODUCT or abs(trial["true_gap"] - DEAD_HEAT_MS) < ERROR_ALLOWED_MS:
+    if names_the_loser(trial) or way != PRODUCT or is_on_the_limit(trial):
         return names_the_loser(trial)
     return (trial["named"] is None) != (trial["true_gap"] < DEAD_HEAT_MS)
 

@@ -46,7 +46,8 @@ class Call(NamedTuple):
         if self.undecided:
             return self.undecided.reason
         margin = "" if self.margin_ns is None else f" by {gap_in_words(self.margin_ns)}"
-        return f"{self.place}{margin}{', photo finish' * self.photo_finish}{', decided by a head start' * self.by_head_start}"
+        remarks = ", photo finish" * self.photo_finish + ", decided by a head start" * self.by_head_start
+        return f"{self.place}{margin}{remarks}"
 
     def sentence(self, name_of: NameOf) -> str:
         """Without a full stop."""

@@ -6,6 +6,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.common.units import MS, SECOND
 from companion.config import Config
@@ -17,6 +18,13 @@ CHIP_IS_LIVE = Path("/sys/kernel/config/gpio-sim/pi/live")
 BUTTON_PINS, LAMP_PINS, BUZZER_PIN = Config().button_pins, Config().lamp_pins, Config().buzzer.pin
 INPUT_PINS = BUTTON_PINS | {TABLE_BUTTON: Config().table_button_pin}
 AS_A_PI = {"RPI_LGPIO_REVISION": "d04170"}
+
+
+class Write(NamedTuple):
+    """The edge came at some time during this."""
+
+    began: int
+    took: int
 
 
 def insist_on_the_guest():
@@ -61,7 +69,7 @@ def spike(button, at_ms):
 
 @contextmanager
 def fingers():
-    """Gives a function that plays edges on the wires, and returns the times of each button's edges."""
+    """Gives a function that plays edges on the wires, and returns the `Write`s of each button's edges."""
     wires = {button: os.open(SIM / f"sim_gpio{pin}/pull", os.O_WRONLY) for button, pin in INPUT_PINS.items()}
 
     def play(edges):
@@ -78,7 +86,7 @@ def fingers():
             while (now := time.monotonic_ns()) < due:
                 pass
             os.write(wire, level)
-            touched[button].append(now)
+            touched[button].append(Write(now, time.monotonic_ns() - now))
         os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
         return touched
 

@@ -64,7 +64,7 @@ class TestPlay:
         assert contest["first"] == first
         assert contest["presses"][0]["player"] == first
         assert contest.get("untrusted") is None
-        true_gap = (touched[second][0] - touched[first][0]) / 1e6
+        true_gap = (touched[second][0].began - touched[first][0].began) / 1e6
         assert contest["presses"][1]["behind_ms"] == pytest.approx(true_gap, abs=0.1)
         assert self.raised() == {LAMP_PINS[first], BUZZER_PIN}
         assert [n for n, pin in LAMP_PINS.items() if is_high(pin)] == [first]
