@@ -79,6 +79,7 @@ def slap(number: int, seed: int, is_exact: bool) -> list[Trial]:
                 "at": earlier.began,
             }
             trial |= {"writes_ms": [earlier.took / 1e6, later.took / 1e6]}
+            trial |= {"leaders_edges_ms": [(write.began - earlier.began) / 1e6 for write in touched[buttons[0]][:8]]}
             trials.append(trial | {"crosstalk": bool(spike_edges), "is_stretched": is_stretched})
             time.sleep(max(0.11, began + PERIOD_SECONDS - time.monotonic()))
             if index % 100 == 0:

@@ -39,6 +39,8 @@ class Debouncer:
         self._give_up_after = HOPELESS_BOUNCE * ns(thresholds.announce_ms)
         self._held_after = ns(thresholds.held_ms)
         self._pressed_at: int | None = None
+        # When the last touch began, if it was real but was never followed by a press.
+        self._written_off: int | None = None
         self._last_edge_at = self._released_at = self._restless_since = self._chattered_at = _LONG_AGO
         self._recent_presses: deque[int] = deque(maxlen=INHUMAN_PRESSES)
 
@@ -69,13 +71,14 @@ class Debouncer:
             self._pressed_at = edge.at if self._pressed_at is None else self._pressed_at
         elif self._pressed_at is None or (edge.closed and self.closed and silence >= self._release_after):
             # Closing twice, with a long silence between, means that the release was never delivered.
-            self.touch, self._pressed_at = Touch(edge, earliest), None
+            self.touch, self._pressed_at = Touch(edge, earliest, self._overlong_flight(edge, silence)), None
         self.closed, self._last_edge_at = edge.closed, edge.at
         self._set_deadline()
 
     def expire(self) -> Press | None:
         """The line has been silent until its deadline."""
         touch, press = self.touch, None
+        self._written_off = touch.earliest if touch and touch.is_real and not self.closed else None
         if touch is None:
             self._pressed_at, self._released_at = None, self._last_edge_at
         elif self.closed:
@@ -84,6 +87,10 @@ class Debouncer:
             self.touch, self.noise_count = None, self.noise_count + 1
         self._set_deadline()
         return press
+
+    def _overlong_flight(self, edge: Edge, silence: int) -> int | None:
+        """A machine that runs late can make a flight look longer than it was, so that first touch still casts doubt."""
+        return self._written_off if silence < self._longest_flight + 2 * edge.conditions.lateness else None
 
     def _set_deadline(self) -> None:
         if self.touch:

@@ -15,6 +15,9 @@ from companion.judging.thresholds import Thresholds, ns
 # The kernel stamps an edge in the interrupt, but queues it from a thread that may run this much later.
 DELIVERY_LAG = MS // 2
 LATENESS_REMEMBERED_FOR = 600 * SECOND
+# Nothing is known about a machine that has just started, so it is taken to be slow until it has shown otherwise.
+LATENESS_UNTIL_TRUSTED = 5 * MS
+EDGES_TO_EARN_TRUST = 2_000
 EDGES_KEPT = 20_000
 
 
@@ -44,7 +47,8 @@ class LiveJudge:
         self._closed = 0
         self._conditions = Conditions()
         self._heard_until: int | None = None
-        self._was_late_at = 0
+        self._was_late_at: int | None = None
+        self._edges_watched = 0
 
     @property
     def deadline(self) -> int | None:
@@ -124,11 +128,16 @@ class LiveJudge:
         """An edge stamped before the queue was last found empty shows how long the kernel's thread can take."""
         if not edge.sequence or self._heard_until is None:
             return
+        self._edges_watched += 1
         lateness, known = self._heard_until - edge.at, self._conditions.lateness
         if lateness > self._usual_doubt:
-            self._conditions, self._was_late_at = self._conditions._replace(lateness=max(lateness, known)), edge.at
-        elif known and edge.at - self._was_late_at > LATENESS_REMEMBERED_FOR:
-            self._conditions = self._conditions._replace(lateness=0)
+            known, self._was_late_at = max(lateness, known), edge.at
+        elif self._edges_watched <= EDGES_TO_EARN_TRUST:
+            known = max(LATENESS_UNTIL_TRUSTED, known)
+        elif self._was_late_at is None or edge.at - self._was_late_at > LATENESS_REMEMBERED_FOR:
+            known = 0
+        if known != self._conditions.lateness:
+            self._conditions = self._conditions._replace(lateness=known)
 
     def _marks(self, edge: Edge, seating: Seating) -> Mark:
         marks = edge.marks

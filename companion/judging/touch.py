@@ -19,14 +19,14 @@ CROSSTALK_WITHIN = 3 * MS // 10
 
 
 class Touch:
-    def __init__(self, edge: Edge, earliest: int) -> None:
+    def __init__(self, edge: Edge, earliest: int, glimpsed: int | None = None) -> None:
         self.began = edge.at
         self.is_join = Mark.JOIN in edge.marks
-        self._is_real = False
+        self.is_real = False
         # The edges that may be the start of the press, each with the earliest that it can really have been.
         self._edges = [(edge, earliest)]
         # Edges that were too faint to time a press but may have been a touch still cast doubt, from this time.
-        self._glimpsed: int | None = None
+        self._glimpsed = glimpsed
 
     @property
     def at(self) -> int:
@@ -40,7 +40,7 @@ class Touch:
     @property
     def patience(self) -> int:
         """How long the contact may stay open before something is known."""
-        return LONGEST_GAP if self._edges and not self._is_real else 60 * SECOND
+        return LONGEST_GAP if self._edges and not self.is_real else 60 * SECOND
 
     def could_matter(self, *, level_before: int, first_before: int) -> bool:
         """Whether this may yet be a press that ties with one leader's, or that may have come before it."""
@@ -49,7 +49,7 @@ class Touch:
         return self._glimpsed is not None and self._glimpsed < first_before
 
     def add(self, edge: Edge, earliest: int) -> None:
-        if self._is_real:
+        if self.is_real:
             return
         edges = self._edges
         if edges and edges[-1][0].closed and not edge.closed and edge.at - edges[-1][0].at < SPIKE:
@@ -59,7 +59,7 @@ class Touch:
         while edges and not was_seen_closed and edge.at - self.at >= LONGEST_GAP:
             self._glimpse(*edges.pop(0))
         edges.append((edge, earliest))
-        self._is_real = was_seen_closed and edge.at - self.at >= REAL_TOUCH
+        self.is_real = was_seen_closed and edge.at - self.at >= REAL_TOUCH
 
     def fade(self) -> bool:
         """The contact has stayed open, so what there was will time no press. True if it still casts doubt."""

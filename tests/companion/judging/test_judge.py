@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from companion.common.units import MS, SECOND
 from companion.judging.edges import Edge
-from companion.judging.live import DELIVERY_LAG, LiveJudge, Seating
+from companion.judging.live import DELIVERY_LAG, EDGES_TO_EARN_TRUST, LiveJudge, Seating
 from companion.judging.thresholds import Thresholds
 from tests.companion.judging.wires import gaps, judged, latest, only_wave, wires
 
@@ -129,6 +129,8 @@ def test_an_overflow_spoils_any_contest_that_the_lost_edge_could_be_in(text):
         pytest.param("1v0? 2v8", 4, None, id="but only so late"),
         pytest.param("2^0? 1v1.5 2v8", 0, "too_close", id="a first touch squeezed into one edge"),
         pytest.param("2^0 2^0.1 1v1.5 2v8", 0, "too_close", id="a first touch that was never seen closed"),
+        pytest.param("2v0 2^0.4 1v5 2v15", 0, None, id="a touch that was noise"),
+        pytest.param("2v0 2^0.4 1v5 2v15", 2.5, "too_close", id="or a flight that a late machine has stretched"),
         pytest.param("2^50 1v51.5 2v58", 0, None, id="a lone blip with no stamp overwritten"),
         pytest.param("2^0? 1v0.1 2v8", 0, None, id="crosstalk just ahead of an overwritten stamp"),
         pytest.param("2^0? 1v0.1 2v8", 2.5, "too_close", id="which a late machine cannot tell from a touch"),
@@ -144,11 +146,21 @@ def test_a_gap_in_the_kernels_numbering_marks_an_overwritten_stamp():
 
 
 @pytest.mark.parametrize(("seconds_later", "doubt"), [(10, "too_close"), (601, None)])
-def test_an_edge_that_arrives_late_widens_the_doubt_for_ten_minutes(seconds_later, doubt):
+def test_an_edge_that_arrives_late_widens_the_doubt_for_ten_minutes(seconds_later, doubt, monkeypatch):
+    monkeypatch.setattr("companion.judging.live.EDGES_TO_EARN_TRUST", 0)
     judge, at = LiveJudge(Thresholds()), seconds_later * SECOND
     judge.hear([], 5 * MS, NOBODY)
     judge.hear([Edge(0, 5, False, sequence=1)], 6 * MS, NOBODY)
     edges = [Edge(at, 1, True, sequence=3), Edge(at + 6 * MS, 2, True, sequence=4)]
+    assert latest(judge.hear(edges, at + SECOND, NOBODY))[0].waves[0].untrusted == doubt
+
+
+@pytest.mark.parametrize(("edges_before", "doubt"), [(0, "too_close"), (EDGES_TO_EARN_TRUST, None)])
+def test_a_machine_that_has_just_started_has_yet_to_earn_the_narrow_doubt(edges_before, doubt):
+    judge, at = LiveJudge(Thresholds()), 1000 * SECOND
+    judge.hear([], 0, NOBODY)
+    judge.hear([Edge(n * SECOND // 5, 5, False, sequence=n + 1) for n in range(edges_before)], at, NOBODY)
+    edges = [Edge(at, 1, True, sequence=edges_before + 2), Edge(at + 6 * MS, 2, True, sequence=edges_before + 3)]
     assert latest(judge.hear(edges, at + SECOND, NOBODY))[0].waves[0].untrusted == doubt
 
 
