@@ -3,9 +3,11 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from companion.common.errors import SetupError
 
@@ -21,25 +23,19 @@ def unusable(folder: Path, error: OSError | sqlite3.Error) -> SetupError:
 
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """Keep a second copy out. SQLite's own lock works on every system and dies with its process."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        if not (folder / "lock").exists():
-            (folder / "lock").touch()
-            give_to_folder_owner(folder / "lock")
-        lock = sqlite3.connect(folder / "lock", timeout=1, isolation_level=None)
-    except (OSError, sqlite3.Error) as error:
-        raise unusable(folder, error) from None
-    with closing(lock):
+    """Keep a second copy out of the folder. The lock dies with its process, whatever the file holds."""
+    path = folder / "lock"
+    with ExitStack() as held:
         try:
-            lock.execute("PRAGMA journal_mode=OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                advice = "stop that one first (on a box: sudo systemctl stop rat-referee), or use another --data"
-                raise FolderInUse(f"Rat Referee is already running on {folder}; {advice}.") from None
-            # A card that has turned read-only can still referee, and says "not saving".
-            if error.sqlite_errorcode != sqlite3.SQLITE_READONLY:
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            held.enter_context(FileLock(path, timeout=1))
+            give_to_folder_owner(path)
+        except Timeout:
+            advice = "stop that one first (on a box: sudo systemctl stop rat-referee), or use another --data"
+            raise FolderInUse(f"Rat Referee is already running on {folder}; {advice}.") from None
+        except OSError as error:
+            # A folder that can be read but no longer written can still referee, and says "not saving".
+            if not os.access(path, os.R_OK):
                 raise unusable(folder, error) from None
         yield
 
