@@ -1,10 +1,10 @@
 """Files to keep: the trace, exports and the backup."""
 
 import tempfile
-from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, request, send_file
 
 from companion.common.errors import Malformed, Refusal
 from companion.reports.description import describe
@@ -16,14 +16,16 @@ routes = Blueprint("downloads", __name__, url_prefix="/api")
 _TYPES = {"csv": "text/csv", "json": "application/json", "db": "application/vnd.sqlite3"}
 
 
-def _attachment(content: bytes | str | Iterator[bytes], name: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="rat-referee-{name}"'}
-    return Response(content, mimetype=_TYPES[name.rpartition(".")[2]], headers=headers)
+def _attachment(content: BytesIO | Path, name: str) -> Response:
+    kind = _TYPES[name.rpartition(".")[2]]
+    response = send_file(content, kind, as_attachment=True, download_name=f"rat-referee-{name}", conditional=False)
+    response.cache_control.no_store = True
+    return response
 
 
 @routes.get("/trace.csv")
 def trace() -> Response:
-    return _attachment(box().trace(), "trace.csv")
+    return _attachment(BytesIO(box().trace().encode()), "trace.csv")
 
 
 @routes.get("/export.<any(csv, json):kind>")
@@ -34,27 +36,15 @@ def export(kind: str) -> Response:
     snapshot = box().table.snapshot
     every = [*snapshot.earlier_evenings, snapshot.history.number]
     content = FORMATS[kind](describe(box().history(n)) for n in (every if only is None else [only]))
-    return _attachment(content, f"scores.{kind}" if only is None else f"evening-{only}.{kind}")
+    return _attachment(BytesIO(content), f"scores.{kind}" if only is None else f"evening-{only}.{kind}")
 
 
 @routes.get("/backup.db")
 def backup() -> Response:
     try:
-        scratch = tempfile.TemporaryDirectory()
+        # The response holds the file open, so it outlives its folder.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            box().journal.archive.copy_to(copy := Path(scratch) / "backup.db")
+            return _attachment(copy, "backup.db")
     except OSError as error:
         raise Refusal(f"There is nowhere to put the backup together ({error.strerror}).") from None
-    copy = Path(scratch.name) / "backup.db"
-    try:
-        box().journal.archive.copy_to(copy)
-    except Refusal:
-        scratch.cleanup()
-        raise
-    response = _attachment(_blocks(copy), "backup.db")
-    response.content_length = copy.stat().st_size
-    response.call_on_close(scratch.cleanup)
-    return response
-
-
-def _blocks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from iter(lambda: file.read(65_536), b"")
