@@ -6,8 +6,10 @@ import re
 import secrets
 import threading
 import unicodedata
+import zlib
 from collections import deque
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -16,6 +18,8 @@ from companion.common.folder import write_safely
 from companion.common.units import SECOND, Clock
 
 FILE_NAME = "access.json"
+# One bad bit must not shut out every phone and printed card.
+SPARE_NAME = "access-spare.json"
 # No vowels, so it spells nothing, and no Q, which the page's font draws like an a.
 CODE_LETTERS = "BCDFGHJKLMNPRSTVWXZ"
 CODE_LENGTH = 5
@@ -43,22 +47,33 @@ class Secrets:
 
     @classmethod
     def read(cls, folder: Path) -> "Secrets | None":
-        """None if there are none, or they are spoilt."""
-        try:
-            stored = json.loads((folder / FILE_NAME).read_bytes())
-            found = cls(stored["code"], stored["browser_pass"], tuple(stored.get("kept", ())))
-            can_be_typed = found.code and _tidied(found.code) == found.code
-            return found if can_be_typed and all(map(_PASS.fullmatch, found.passes)) else None
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return None
+        """None if there are none, or both copies are spoilt."""
+        for name in (FILE_NAME, SPARE_NAME):
+            with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+                stored = json.loads((folder / name).read_bytes())
+                found = cls(stored["code"], stored["browser_pass"], tuple(stored.get("kept", ())))
+                # The first release wrote no checksum.
+                is_as_written = stored.get("checksum", found._checksum) == found._checksum
+                can_be_typed = found.code and _tidied(found.code) == found.code
+                if is_as_written and can_be_typed and all(map(_PASS.fullmatch, found.passes)):
+                    return found
+        return None
 
     @property
     def passes(self) -> tuple[str, ...]:
         return (self.browser_pass, *self.kept)
 
     def write(self, folder: Path) -> "Secrets":
-        write_safely(folder / FILE_NAME, json.dumps(asdict(self)))
+        """Write each copy that is missing, spoilt or out of date."""
+        text = json.dumps(asdict(self) | {"checksum": self._checksum})
+        for path in (folder / SPARE_NAME, folder / FILE_NAME):
+            if not path.exists() or path.read_bytes() != text.encode():
+                write_safely(path, text)
         return self
+
+    @property
+    def _checksum(self) -> int:
+        return zlib.crc32(json.dumps([self.code, *self.passes]).encode())
 
 
 class Access:
@@ -72,6 +87,8 @@ class Access:
         self._wrong: deque[tuple[int, str]] = deque()
         self._already_in: set[str] = set()
         self.secrets = Secrets.read(folder) or Secrets.new().write(folder)
+        with suppress(OSError):
+            self.secrets.write(folder)
 
     def accepts_any(self, shown: Collection[str]) -> bool:
         return any(_same(given, valid) for valid in self.secrets.passes for given in shown)
