@@ -73,6 +73,12 @@ class Box:
             raise Refusal("There is no evening with that number.")
         return self.journal.archive.evening(evening).history()
 
+    def histories(self) -> Iterator[History]:
+        """Every evening, oldest first. Each is read from the disk only when it is asked for."""
+        snapshot = self.table.snapshot
+        yield from self.journal.archive.histories(snapshot.earlier_evenings)
+        yield snapshot.history
+
     def trace(self) -> str:
         """The recent edges of whichever source gave the latest verdict."""
         times = {kind: standing.announced_at for kind, standing in self.table.snapshot.present.standing.items()}
@@ -140,9 +146,8 @@ class Box:
             yield Notice("Not saving", f"Not saving: {disk}. Play on: all is written when the disk returns.")
         for source in self._sources:
             yield from notices_about(source, self.router.mode(source), snapshot)
-        # Once play has gone on, the repair is old news.
-        if self.journal.repair_note and snapshot.present.step_at is None:
-            yield Notice("Saved games were damaged", self.journal.repair_note)
+        if repair := self.journal.repair_note:
+            yield Notice("Check the saved games", repair)
         if self.hardware.lamps.problem:
             yield Notice("A lamp is not working", self.hardware.lamps.problem)
         if speaker and speaker.problem:

@@ -33,10 +33,11 @@ def export(kind: str) -> Response:
     only = request.args.get("evening", type=int)
     if only is None and "evening" in request.args:
         raise Malformed("evening must be a number.")
-    snapshot = box().table.snapshot
-    every = [*snapshot.earlier_evenings, snapshot.history.number]
-    content = FORMATS[kind](describe(box().history(n)) for n in (every if only is None else [only]))
-    return _attachment(BytesIO(content), f"scores.{kind}" if only is None else f"evening-{only}.{kind}")
+    evenings = box().histories() if only is None else [box().history(only)]
+    response = Response(FORMATS[kind](map(describe, evenings)), mimetype=_TYPES[kind])
+    name = "scores" if only is None else f"evening-{only}"
+    response.headers.set("Content-Disposition", "attachment", filename=f"rat-referee-{name}.{kind}")
+    return response
 
 
 @routes.get("/backup.db")

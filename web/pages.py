@@ -12,6 +12,9 @@ from web.games import Names
 
 routes = Blueprint("pages", __name__)
 
+# Each is read from the disk, so years of them are listed a page at a time.
+EVENINGS_LISTED = 20
+
 
 @routes.get("/", defaults={"mode": "phone"})
 @routes.get("/<any(tv, pads):mode>")
@@ -44,7 +47,10 @@ def sheet(game: str | None, name: str) -> str:
 def _looking_back(sheet_name: str, snapshot: Snapshot) -> Names:
     """What the sheets about an evening, this one or an earlier one, are given."""
     if sheet_name == "evenings":
-        return {"earlier": [box().journal.archive.heading(number) for number in snapshot.earlier_evenings]}
+        before = request.args.get("before", snapshot.history.number, type=int)
+        numbers = [number for number in snapshot.earlier_evenings if number < before]
+        headings = [box().journal.archive.heading(number) for number in numbers[-EVENINGS_LISTED:]]
+        return {"earlier": headings, "has_older": len(numbers) > EVENINGS_LISTED}
     if sheet_name not in ("scores", "log", "delete_evening"):
         return {}
     history = box().history(request.args.get("evening", snapshot.history.number, type=int))

@@ -2,7 +2,8 @@
 
 import json
 import logging
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -122,17 +123,24 @@ def export(kind: str | None, evening: int | None, output: Path | None) -> None:
     if evening is not None and evening not in numbers:
         raise SetupError(f"There is no evening {evening}; choose from {', '.join(map(str, numbers))}.")
     kind = kind or ("json" if output and output.suffix.lower() == ".json" else "csv")
-    _write(FORMATS[kind](describe(archive.evening(n).history()) for n in numbers if evening in (None, n)), output)
+    _write(FORMATS[kind](map(describe, archive.histories(numbers if evening is None else [evening]))), output)
+    _warn(archive.note())
 
 
-def _write(content: bytes, output: Path | None) -> None:
+def _warn(note: str | None) -> None:
+    if note:
+        click.echo(note, err=True)
+
+
+def _write(content: Iterable[bytes], output: Path | None) -> None:
     if output is None:
-        click.echo(content, nl=False)
+        sys.stdout.buffer.writelines(content)
         return
     if output.resolve().parent == _folder().resolve() and output.exists():
         raise SetupError(f"{output} is one of Rat Referee's own files; choose another name.")
     try:
-        output.write_bytes(content)
+        with output.open("wb") as file:
+            file.writelines(content)
     except OSError as error:
         raise SetupError(f"Cannot write {output}: {error.strerror}. Choose another place.") from None
 
@@ -144,18 +152,20 @@ def backup(file: Path) -> None:
     """Copy every evening to FILE. Safe while a game is running."""
     from companion.storage.backup import back_up
 
-    back_up(_folder(), file)
-    click.echo(f"Backed up to {file}.")
+    _warn(back_up(_folder(), file))
+    click.echo(f"Backed up to {file}, and verified.")
 
 
 @main.command()
 @click.argument("file", type=AnyPath)
+@click.option("--salvage", is_flag=True, help="If FILE is damaged, restore what is whole.")
 @data_option
-def restore(file: Path) -> None:
+def restore(file: Path, salvage: bool) -> None:
     """Replace every evening with the backup in FILE. Stop the referee first."""
     from companion.storage.backup import restore as restore_backup
 
-    kept = restore_backup(_folder(), file)
+    kept, note = restore_backup(_folder(), file, salvage=salvage)
+    _warn(note)
     click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}." if kept else ""))
 
 

@@ -45,7 +45,7 @@ def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: b
         terminal = _Terminal(box)
 
         def each_tick() -> None:
-            terminal.show_link_if_new()
+            terminal.show_what_is_new()
             if box.is_alive():
                 supervisor.feed_watchdog()
 
@@ -67,12 +67,16 @@ class _Terminal:
     def __init__(self, box: Box) -> None:
         self._box = box
         self._link = box.link
+        self._repair_note = box.journal.repair_note
 
     def greet(self) -> None:
-        notes = (self._box.hardware.timing_note, self._box.journal.repair_note, invitation(self._link))
+        notes = (self._box.hardware.timing_note, self._repair_note, invitation(self._link))
         self._say("\n".join(note for note in notes if note))
 
-    def show_link_if_new(self) -> None:
+    def show_what_is_new(self) -> None:
+        if (note := self._box.journal.repair_note) and note != self._repair_note:
+            self._repair_note = note
+            self._say(note)
         if self._box.link != self._link:
             self._link = self._box.link
             self._say(f"The link has changed.\n{invitation(self._link)}")

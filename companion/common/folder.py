@@ -1,7 +1,6 @@
 """The data folder: who may use it, and how a file in it is replaced safely."""
 
 import os
-import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
@@ -16,9 +15,13 @@ class FolderInUse(SetupError):
     pass
 
 
-def unusable(folder: Path, error: OSError | sqlite3.Error) -> SetupError:
-    reason = error.strerror if isinstance(error, OSError) else error
-    return SetupError(f"Cannot use the data folder {folder} ({reason}); use sudo, or pick another with --data.")
+def reason(error: Exception) -> str:
+    """The cause in words, without an error number or a path."""
+    return error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+
+
+def unusable(folder: Path, error: Exception) -> SetupError:
+    return SetupError(f"Cannot use the data folder {folder} ({reason(error)}); use sudo, or pick another with --data.")
 
 
 @contextmanager
@@ -53,12 +56,17 @@ def move_into_place(finished: Path, target: Path) -> None:
         os.fsync(file.fileno())
     give_to_folder_owner(finished)
     finished.replace(target)
+    sync_folder(target.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the renames and deletions so far outlast a power cut."""
     if hasattr(os, "O_DIRECTORY"):
-        folder = os.open(target.parent, os.O_DIRECTORY)
+        handle = os.open(folder, os.O_DIRECTORY)
         try:
-            os.fsync(folder)
+            os.fsync(handle)
         finally:
-            os.close(folder)
+            os.close(handle)
 
 
 def write_safely(target: Path, text: str) -> None:
@@ -71,4 +79,4 @@ def write_safely(target: Path, text: str) -> None:
 
 def unused_name(folder: Path, pattern: str) -> Path:
     """Numbered, because the box's date cannot be trusted."""
-    return next(path for number in count(1) if not (path := folder / pattern.format(number)).exists())
+    return next(folder / name for name in map(pattern.format, count(1)) if not any(folder.glob(f"{name}*")))

@@ -1,10 +1,13 @@
-"""Evenings as JSON, and their scoreboards as CSV that a spreadsheet opens safely."""
+"""Evenings as JSON, and their scoreboards as CSV that a spreadsheet opens safely.
+
+Both are made one evening at a time, so memory does not grow with history.
+"""
 
 import csv
 import io
 import json
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from companion.reports.description import figure_names
@@ -12,20 +15,27 @@ from companion.reports.description import figure_names
 _BYTE_ORDER_MARK = "\ufeff"
 
 
-def as_json(described: Iterable[dict[str, Any]]) -> bytes:
-    return json.dumps({"evenings": list(described)}, ensure_ascii=False, indent=1).encode() + b"\n"
+def as_json(described: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    yield b'{\n "evenings": ['
+    for index, evening in enumerate(described):
+        text = json.dumps(evening, ensure_ascii=False, indent=1)
+        yield f"{',' if index else ''}\n{text}".replace("\n", "\n  ").encode()
+    yield b"\n ]\n}\n"
 
 
-def as_csv(described: Iterable[dict[str, Any]]) -> bytes:
-    out, figures = io.StringIO(), figure_names()
-    # Quoted text stays in one cell in a spreadsheet that splits on semicolons too.
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["evening", "date", "name", *figures])
-    for evening in described:
-        for row in evening["scoreboard"]:
-            writer.writerow([evening["evening"], evening["date"], _inert(row["name"]), *map(row.get, figures)])
+def as_csv(described: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    figures = figure_names()
     # Without the mark, Excel reads accents in the local code page.
-    return (_BYTE_ORDER_MARK + out.getvalue()).encode()
+    yield _BYTE_ORDER_MARK.encode() + _csv_rows([["evening", "date", "name", *figures]])
+    for evening in described:
+        about = [evening["evening"], evening["date"]]
+        yield _csv_rows([*about, _inert(row["name"]), *map(row.get, figures)] for row in evening["scoreboard"])
+
+
+def _csv_rows(rows: Iterable[list[Any]]) -> bytes:
+    # Quoted text stays in one cell in a spreadsheet that splits on semicolons too.
+    csv.writer(out := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return out.getvalue().encode()
 
 
 def _inert(text: str) -> str:

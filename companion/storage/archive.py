@@ -1,114 +1,115 @@
-"""Reads a journal, whether or not a game is being written to it."""
+"""Reads whole evenings, whether or not a game is being written."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from companion.common.errors import Refusal
+from companion.common.folder import reason
 from companion.common.roster import Player
-from companion.storage import database
-from companion.storage.encoding import decode
+from companion.storage.copying import write_copy
+from companion.storage.records import ENTRY, TIME_PLAYED, Record
+from companion.storage.replay import entries_in, replay
+from companion.storage.saved_games import Reading, SavedGames
+from companion.storage.source import Damaged, Source
 from companion.table.entry import Entry
 from companion.table.evening import Evening
+from companion.table.history import History
 from companion.table.storage import Stored
 
 # A tap that was being retried when an evening ended must not land in the next.
 EARLIER_COMMANDS_REMEMBERED = 200
 
-_EVENINGS = """
-WITH RECURSIVE found(evening) AS (
-    SELECT min(evening) FROM entries
-    UNION ALL SELECT (SELECT min(evening) FROM entries WHERE evening > found.evening) FROM found WHERE evening NOT NULL
-) SELECT evening FROM found WHERE evening NOT NULL
-"""
-
 
 @dataclass(frozen=True)
 class Heading:
     number: int
-    opened: str
+    date: str
     players: tuple[Player, ...]
+    # Whether damage has taken something from it.
+    is_incomplete: bool
 
 
 class Archive:
-    def __init__(self, path: Path, unsaved: Callable[[], list[Entry]] = list) -> None:
-        self.path = path
+    def __init__(self, games: SavedGames, unsaved: Callable[[], list[Entry]] = list) -> None:
+        self._games = games
         self._unsaved = unsaved
 
-    def stored(self) -> Stored:
-        """Raises ValueError if the current evening holds something that is not an entry, or does not fit."""
-        with closing(database.connect(self.path)) as connection:
-            evenings = [number for (number,) in connection.execute(_EVENINGS)]
-            current, commands = Evening(max(evenings, default=1)), set()
-            query = "SELECT n, entry FROM entries WHERE evening = ? ORDER BY n"
-            for number, text in connection.execute(query, (current.number,)):
-                commands.add(apply_strictly(current, number, text).command)
-            query = "SELECT entry FROM entries WHERE evening < ? ORDER BY evening DESC, n DESC LIMIT ?"
-            earlier = _readable(connection.execute(query, (current.number, EARLIER_COMMANDS_REMEMBERED)))
-            commands |= {entry.command for entry in earlier}
-            played = dict(connection.execute("SELECT game, nanoseconds FROM time_played"))
-        return Stored(evenings, current, {command for command in commands if command}, played)
-
     def numbers(self) -> list[int]:
-        with self._reading() as connection:
-            return [number for (number,) in connection.execute(_EVENINGS)]
+        return self._read(lambda source: source.contents().evenings)
+
+    def note(self) -> str | None:
+        """What has been found wrong so far, and what it cost."""
+        return self._read(lambda source: source.contents().note)
 
     def heading(self, number: int) -> Heading:
         unsaved = self._unsaved_in(number)
-        query = "SELECT entry FROM entries WHERE evening = ? AND entry LIKE ? ORDER BY n {} LIMIT 1"
-        with self._reading() as connection:
-            rows = connection.execute(query.format("ASC"), (number, "%")).fetchall()
-            rows += connection.execute(query.format("DESC"), (number, '%"players":%'))
-        entries = [*_readable(rows), *unsaved]
-        opened = next((entry.opened for entry in entries if entry.opened), "")
-        return Heading(number, opened, next((e.players for e in reversed(entries) if e.players), ()))
+
+        def read(source: Source) -> Heading:
+            # Only these few are decoded. They include each entry that starts a game.
+            telling = (r for r in source.records(number) if b'"players":' in r.text or b'"opened":' in r.text)
+            entries = [*entries_in(telling), *unsaved]
+            dates = [entry.opened for entry in entries if entry.opened][:1]
+            # An evening has a new first game each time that undo has taken it back to the start.
+            dates += [entry.step.date for entry in entries if entry.step and entry.step.date and not entry.step.parent]
+            players = next((entry.players for entry in reversed(entries) if entry.players), ())
+            return Heading(number, dates[-1] if dates else "", players, number in source.contents().incomplete)
+
+        return self._read(read)
 
     def evening(self, number: int) -> Evening:
         unsaved = self._unsaved_in(number)
-        evening = Evening(number)
-        with self._reading() as connection:
-            rows = connection.execute("SELECT entry FROM entries WHERE evening = ? ORDER BY n", (number,))
-            for entry in (*_readable(rows), *unsaved):
-                if entry.n > evening.revision and evening.can_apply(entry):
-                    evening.apply(entry)
-        return evening
+
+        def read(source: Source) -> Evening:
+            evening = Evening(number)
+            for entry in chain(entries_in(source.records(number)), unsaved):
+                replay(evening, entry)
+            return evening
+
+        return self._read(read)
+
+    def histories(self, numbers: Iterable[int]) -> Iterator[History]:
+        """One at a time, leaving out any evening that is deleted or found to be lost meanwhile."""
+        return (evening.history() for evening in map(self.evening, numbers) if evening.revision)
 
     def copy_to(self, target: Path) -> None:
-        """A consistent copy in one file, with anything that the disk has not yet taken."""
+        """Write a verified backup of all that is whole, with anything that the disk has not yet taken."""
         unsaved = self._unsaved()
-        with self._reading() as connection, closing(sqlite3.connect(target)) as copy:
-            connection.backup(copy)
-            with copy:
-                for entry in unsaved:
-                    database.insert(copy, entry)
-            copy.execute("PRAGMA journal_mode=DELETE")
+        self._read(lambda source: write_copy(source, target, unsaved))
 
     def _unsaved_in(self, number: int) -> list[Entry]:
         return [entry for entry in self._unsaved() if entry.evening == number]
 
-    @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
+    def _read(self, reading: Callable[[Source], Reading]) -> Reading:
         try:
-            with closing(database.connect(self.path)) as connection:
-                yield connection
-        except sqlite3.Error as error:
-            raise Refusal(f"The disk would not do that just now ({error}). Free some room, and try again.") from None
+            return self._games.read(reading)
+        except (sqlite3.Error, OSError, Damaged) as error:
+            advice = "Free some room, or check the card, and try again."
+            raise Refusal(f"The disk would not do that just now ({reason(error)}). {advice}") from None
 
 
-def apply_strictly(evening: Evening, number: int, text: bytes) -> Entry:
-    entry = decode(text)
-    if (entry.n, entry.evening) != (number, evening.number) or not evening.can_apply(entry):
-        raise ValueError(f"entry {number} does not follow from those before it")
-    evening.apply(entry)
-    return entry
+def read_stored(source: Source) -> Stored:
+    """What start-up needs, which is the current evening and a little of those before it."""
+    numbers = source.contents().evenings
+    stored = Stored(numbers, Evening(numbers[-1]), set(), {})
 
+    def noting_times() -> Iterator[Record]:
+        for record in source.records(stored.current.number):
+            if record.kind == TIME_PLAYED:
+                stored.time_played[record.n] = int(record.text)
+            yield record
 
-def _readable(rows: sqlite3.Cursor | list[tuple[bytes]]) -> Iterator[Entry]:
-    """One spoilt row in an old evening is no reason to hide the rest of it."""
-    for (text,) in rows:
-        try:
-            yield decode(text)
-        except ValueError:
-            continue
+    for entry in entries_in(noting_times()):
+        replay(stored.current, entry)
+        if entry.command:
+            stored.commands.add(entry.command)
+    earlier: list[Record] = []
+    for number in reversed(numbers[:-1]):
+        if not (wanted := EARLIER_COMMANDS_REMEMBERED - len(earlier)):
+            break
+        earlier += deque((record for record in source.records(number) if record.kind == ENTRY), maxlen=wanted)
+    stored.commands |= {entry.command for entry in entries_in(earlier) if entry.command}
+    return stored

@@ -1,95 +1,98 @@
 """Backing up and restoring, from the command line."""
 
-import shutil
 import sqlite3
 import tempfile
-from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.common.errors import Refusal, SetupError
-from companion.common.folder import claimed, move_into_place, unusable, unused_name
-from companion.storage import database
-from companion.storage.archive import Archive, apply_strictly
-from companion.table.evening import Evening
+from companion.common.folder import claimed, move_into_place, reason, unusable, unused_name
+from companion.storage import files
+from companion.storage.archive import Archive
+from companion.storage.connection import NewerFormat
+from companion.storage.copying import install, write_copy
+from companion.storage.opening import open_damaged, open_file
+from companion.storage.saved_games import SavedGames
+from companion.storage.source import Combined, Damaged, Imported, Source, count_records
+from companion.storage.upgrade import mark_as_imported
+
+
+class Restored(NamedTuple):
+    # Where the data that it replaced is, and what the backup is known to lack.
+    kept: Path | None
+    note: str | None
 
 
 def open_archive(folder: Path) -> Archive:
-    path = folder / database.FILE_NAME
     try:
-        database.check(path)
-    except FileNotFoundError:
-        raise SetupError(f"There are no saved games in {folder}; name the right folder with --data.") from None
-    except database.Damaged as damage:
-        raise SetupError(f"{path} {damage}; start Rat Referee once, and it will save what it can.") from None
-    except (OSError, sqlite3.Error) as error:
+        if not _has_games(folder):
+            raise SetupError(f"There are no saved games in {folder}; name the right folder with --data.")
+        return Archive(SavedGames(folder))
+    except (OSError, sqlite3.Error, Damaged) as error:
         raise unusable(folder, error) from None
-    return Archive(path)
 
 
-def back_up(folder: Path, target: Path) -> None:
+def back_up(folder: Path, target: Path) -> str | None:
+    """Returns what the journal is known to lack, if it was damaged."""
     archive = open_archive(folder)
     if target.exists():
         raise Refusal(f"{target} already exists; choose another name.")
     try:
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             archive.copy_to(draft := Path(scratch) / "backup")
-            draft.replace(target)
+            move_into_place(draft, target)
     except OSError as error:
         raise SetupError(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
+    return archive.note()
 
 
-def restore(folder: Path, backup: Path) -> Path | None:
-    """Returns where the data that it replaced was kept."""
-    path = folder / database.FILE_NAME
+def restore(folder: Path, backup: Path, *, salvage: bool = False) -> Restored:
+    """Replace the folder's games, all or nothing. A damaged backup is refused, unless it is to be salvaged."""
     if not backup.is_file():
         raise Refusal(f"{backup} is not a file; check the name. Nothing was changed.")
+    path = folder / files.FILE_NAME
     try:
-        with claimed(folder), tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch) / "restored"
-            _copy_with_log(backup, draft)
-            _verify(draft, backup)
-            kept = _keep_present_data(path, Path(scratch)) if path.exists() else None
-            database.replace(path, draft)
-            return kept
-    except (OSError, sqlite3.Error) as error:
-        raise SetupError(f"Cannot restore {backup} ({error}); the present data is untouched.") from None
+        with claimed(folder):
+            source = _open_backup(backup, salvage)
+            files.finish_replacing(path)
+            contents = replace(source.contents(), imported=_passing_over_format_1(folder))
+            kept = _keep_present_data(folder) if _has_games(folder) else None
+            install(Combined.of(source, contents), path)
+            return Restored(kept, contents.note)
+    except (OSError, sqlite3.Error, Damaged) as error:
+        raise SetupError(f"Cannot restore {backup} ({reason(error)}); the present data is untouched.") from None
 
 
-def _copy_with_log(source: Path, target: Path) -> None:
-    """A journal copied by hand from a running box has its latest games in the log beside it."""
-    shutil.copyfile(source, target)
-    if (log := database.companions(source)[0]).exists():
-        shutil.copyfile(log, database.companions(target)[0])
+def _has_games(folder: Path) -> bool:
+    return files.has_traces(files.journal_in(folder)) or files.has_traces(folder / files.FORMAT_1_NAME)
 
 
-def _verify(draft: Path, backup: Path) -> None:
+def _open_backup(backup: Path, salvage: bool) -> Source:
     try:
-        database.check(draft)
-        with closing(database.connect(draft, writable=True)) as connection:
-            if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != b"ok":
-                raise database.Damaged("is damaged")
-            _verify_entries(connection)
-    except database.NewerFormat as newer:
-        raise Refusal(str(newer).replace(str(draft), str(backup))) from None
-    except (database.Damaged, ValueError) as damage:
-        fault = damage if isinstance(damage, database.Damaged) else "is damaged"
-        raise Refusal(f"{backup} {fault}, so nothing was changed; give a file made by `backup`.") from None
+        source = open_file(backup)
+        count = count_records(source)
+    except NewerFormat as newer:
+        raise Refusal(str(newer)) from None
+    except Damaged as damage:
+        count = count_records(source := open_damaged(backup, str(damage)))
+    if source.damage and not (salvage and count):
+        advice = "add --salvage to restore what is whole" if count else "give a file made by `backup`"
+        raise Refusal(f"{backup} {source.damage}, so nothing was changed; {advice}.")
+    return source
 
 
-def _verify_entries(connection: sqlite3.Connection) -> None:
-    evening = Evening(0)
-    for number, evening_number, text in connection.execute("SELECT n, evening, entry FROM entries ORDER BY n"):
-        evening = evening if evening_number == evening.number else Evening(evening_number)
-        apply_strictly(evening, number, text)
+def _passing_over_format_1(folder: Path) -> Imported:
+    """A restore replaces the games of a format 1 journal too, so they must not be brought in afterwards."""
+    path = folder / files.FORMAT_1_NAME
+    return mark_as_imported(open_file(path), path) if files.has_traces(path) else Imported()
 
 
-def _keep_present_data(path: Path, scratch: Path) -> Path:
-    kept = unused_name(path.parent, "before-restore-{}.db")
+def _keep_present_data(folder: Path) -> Path:
+    kept, draft = unused_name(folder, "before-restore-{}.db"), folder / "before-restore.new"
     try:
-        database.check(path)
-    except (database.Damaged, database.NewerFormat):
-        _copy_with_log(path, kept)
-    else:
-        Archive(path).copy_to(scratch / "kept")
-        move_into_place(scratch / "kept", kept)
+        SavedGames(folder).read(lambda source: write_copy(source, draft))
+        move_into_place(draft, kept)
+    except NewerFormat:
+        files.keep_aside(folder / files.FILE_NAME, kept)
     return kept

@@ -1,127 +1,103 @@
-"""The journal's file: its schema, its version, and whether one is fit to use."""
+"""Format 2: an SQLite file of sealed lines. Whatever is read from it is verified on the way."""
 
 import sqlite3
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from companion.common.errors import SetupError
-from companion.common.folder import move_into_place
-from companion.storage.encoding import encode
-from companion.table.entry import Entry
+from companion.storage import files
+from companion.storage.connection import APPLICATION_ID, FORMAT, PAGE_BYTES, known_format, reading
+from companion.storage.records import LINE, Part, Record, ids_of, unseal, whole_records
+from companion.storage.source import Contents, Damaged
 
-FILE_NAME = "journal.db"
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"Rats")
-_SQLITE_MAGIC = b"SQLite format 3\0"
-_SCHEMA = f"""
+# The contents are filed before the first evening. Their place rises with each change, so the latest can be told.
+CONTENTS_EVENING = 0
+
+_TABLE = "CREATE TABLE lines (id INTEGER PRIMARY KEY, line BLOB NOT NULL)"
+# With auto_vacuum there is no list of free pages, in which one bad bit could have a page of games written over.
+SCHEMA = f"""
+PRAGMA page_size = {PAGE_BYTES};
+PRAGMA auto_vacuum = FULL;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
-CREATE TABLE entries (n INTEGER PRIMARY KEY, evening INTEGER NOT NULL, entry TEXT NOT NULL);
-CREATE INDEX entries_by_evening ON entries (evening);
-CREATE TABLE time_played (game INTEGER PRIMARY KEY, nanoseconds INTEGER NOT NULL);
+{_TABLE};
 """
 
 
-class Damaged(Exception):
-    """Its message finishes the sentence 'The file ...'."""
+class Database:
+    """A source that is sound as far as anyone has looked. Opening it checks only its two ends."""
 
+    damage: str | None = None
 
-class NewerFormat(SetupError):
-    def __init__(self, path: Path, version: int) -> None:
-        super().__init__(
-            f"{path} is in format {version}, from a newer Rat Referee than this one (format {FORMAT}); "
-            "it is untouched, so upgrade to open it."
-        )
-
-
-def connect(path: Path, *, writable: bool = False) -> sqlite3.Connection:
-    if writable:
-        return _open(path, "mode=rw", "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON")
-    try:
-        return _open(path, "mode=ro", "PRAGMA user_version")
-    except sqlite3.OperationalError:
-        # Even a reader makes files beside the database, which a full or read-only disk refuses. With nothing in
-        # the log it can do without them.
-        log = companions(path)[0]
-        if log.exists() and log.stat().st_size:
-            raise
-        return _open(path, "mode=ro&immutable=1", "PRAGMA user_version")
-
-
-def _open(path: Path, how: str, first_statements: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(f"{path.absolute().as_uri()}?{how}", uri=True, timeout=2)
-    # Bytes, so that damaged text is the decoder's business and not an error in the middle of a query.
-    connection.text_factory = bytes
-    try:
-        connection.executescript(first_statements)
-    except sqlite3.Error:
-        connection.close()
-        raise
-    return connection
-
-
-def companions(path: Path) -> list[Path]:
-    """The files that SQLite keeps beside a database."""
-    return [path.with_name(path.name + suffix) for suffix in ("-wal", "-shm", "-journal")]
-
-
-def insert(connection: sqlite3.Connection, entry: Entry) -> None:
-    connection.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", (entry.n, entry.evening, encode(entry)))
-    if entry.deleted_evening:
-        connection.execute("DELETE FROM entries WHERE evening = ?", (entry.deleted_evening,))
-
-
-def create(path: Path, entries: Iterable[Entry] = ()) -> None:
-    """Built aside and moved in, so that an empty journal can only mean damage."""
-    draft = path.with_name(f"{path.name}.new")
-    for leftover in (draft, *companions(draft)):
-        leftover.unlink(missing_ok=True)
-    with closing(sqlite3.connect(draft)) as connection:
-        connection.executescript(f"PRAGMA synchronous=OFF; {_SCHEMA}")
-        with connection:
-            for entry in entries:
-                insert(connection, entry)
-        connection.execute("PRAGMA journal_mode=WAL")
-    replace(path, draft)
-
-
-def replace(path: Path, finished: Path) -> None:
-    # The old file's log would be played into the new one.
-    for leftover in companions(path):
-        leftover.unlink(missing_ok=True)
-    move_into_place(finished, path)
-
-
-def check(path: Path) -> None:
-    """Raises Damaged or NewerFormat. The header is read first: SQLite discards an empty file's log."""
-    with path.open("rb") as file:
-        header = file.read(100)
-    if not header:
-        raise Damaged("is empty")
-    if not header.startswith(_SQLITE_MAGIC):
-        raise Damaged("is not a database")
-    if int.from_bytes(header[68:72]) != APPLICATION_ID:
-        raise Damaged("is not a Rat Referee database")
-    _check_version(path, int.from_bytes(header[60:64]))
-    try:
-        with closing(connect(path)) as connection:
-            _check_version(path, connection.execute("PRAGMA user_version").fetchone()[0])
-            if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != b"ok":
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        # Read first, because a running referee adds to the copy only after each commit.
+        copied = _end_of_copy(files.tonight_of(path))
+        with reading(path) as connection:
+            known_format(path, connection.execute("PRAGMA user_version").fetchone()[0])
+            if connection.execute("SELECT sql FROM sqlite_master").fetchall() != [(_TABLE.encode(),)]:
                 raise Damaged("is damaged")
-            connection.execute("SELECT n, evening, entry, game, nanoseconds FROM entries, time_played LIMIT 0")
-    except UnicodeDecodeError:
-        raise Damaged("is damaged") from None
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF in (
-            sqlite3.SQLITE_CORRUPT,
-            sqlite3.SQLITE_NOTADB,
-            sqlite3.SQLITE_ERROR,
-        ):
-            raise Damaged("is damaged or cut short") from None
-        raise
+            last = _verified(connection.execute("SELECT id, line FROM lines ORDER BY id DESC LIMIT 1").fetchone())
+        self.journal = last.journal
+        # The last line known to have been written. Whoever adds to the file keeps it up to date.
+        self.last = last
+        if copied and copied.journal != last.journal:
+            raise Damaged("was replaced by another")
+        if copied and copied.id > last.id:
+            raise Damaged("had lost its latest changes")
+
+    def contents(self) -> Contents:
+        with reading(self.path) as connection:
+            return self.latest_contents(connection)[1]
+
+    def records(self, evening: int) -> Iterator[Record]:
+        with reading(self.path) as connection:
+            contents, length = self.latest_contents(connection)[1], 0
+            for place, record in whole_records(self.parts(connection, evening)):
+                if place != length:
+                    raise Damaged("is damaged")
+                length += 1
+                yield record
+            if length < contents.lengths.get(evening, 0):
+                raise Damaged("is damaged")
+
+    def latest_contents(self, connection: sqlite3.Connection) -> tuple[int, Contents]:
+        """The contents, and their place."""
+        for place, record in whole_records(self.parts(connection, CONTENTS_EVENING)):
+            return place, Contents.from_record(record)
+        raise Damaged("is damaged")
+
+    def parts(self, connection: sqlite3.Connection, evening: int, order: str = "ASC") -> Iterator[Part]:
+        for row in select(connection, evening, order):
+            if (part := _verified(row)).journal != self.journal:
+                raise Damaged("was replaced by another")
+            yield part
 
 
-def _check_version(path: Path, version: int) -> None:
-    if version > FORMAT:
-        raise NewerFormat(path, version)
+def select(connection: sqlite3.Connection, evening: int, order: str = "ASC") -> Iterator[tuple[int, bytes]]:
+    return connection.execute(
+        f"SELECT id, line FROM lines WHERE id BETWEEN ? AND ? ORDER BY id {order}", ids_of(evening)
+    )
+
+
+def insert(connection: sqlite3.Connection, rows: Iterable[tuple[int, bytes]]) -> None:
+    connection.executemany("INSERT INTO lines VALUES (?, ?)", rows)
+
+
+def delete(connection: sqlite3.Connection, evening: int) -> None:
+    connection.execute("DELETE FROM lines WHERE id BETWEEN ? AND ?", ids_of(evening))
+
+
+def _verified(row: tuple[int, object] | None) -> Part:
+    if row and isinstance(row[1], bytes) and (part := unseal(row[1])) and part.id == row[0]:
+        return part
+    raise Damaged("is damaged")
+
+
+def _end_of_copy(path: Path) -> Part | None:
+    try:
+        with path.open("rb") as file:
+            file.seek(max(0, files.size(path) - 3 * PAGE_BYTES))
+            parts = [part for line in LINE.findall(file.read()) if (part := unseal(line))]
+    except OSError:
+        return None
+    return parts[-1] if parts else None

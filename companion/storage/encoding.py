@@ -1,25 +1,25 @@
-"""An entry as text, and back."""
+"""An entry as text, and back. docs/stored-shape.txt declares every field of that text, and a test holds it."""
 
 import json
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
 
 from pydantic import TypeAdapter, ValidationError
 
 from companion.games import GAMES
 from companion.games.catalogue import NotInstalled
-from companion.storage import format_1
 from companion.table.entry import Entry
-
-# Every encoded entry starts with this, and no text inside one can, which lets `salvage` find them.
-SIGNATURE = b'{"n":'
 
 
 @lru_cache(maxsize=1)
 def _adapter(_all_options: type) -> TypeAdapter[Entry]:
     """Built again when a game is registered, which always makes a new class of options."""
     return TypeAdapter(Entry)
+
+
+@cache
+def _not_installed() -> TypeAdapter[NotInstalled]:
+    return TypeAdapter(NotInstalled)
 
 
 def encode(entry: Entry) -> str:
@@ -30,19 +30,12 @@ def encode(entry: Entry) -> str:
 
 
 def decode(text: str | bytes) -> Entry:
-    """Reads an entry of any released format. Raises ValueError if it is not one."""
+    """Raises ValueError if it is not an entry."""
     try:
         return _adapter(GAMES.options).validate_json(text)
-    except ValidationError:
-        try:
-            return _decode_unusual(format_1.upgrade(json.loads(text)))
-        except (LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise ValueError("it is not an entry") from error
-
-
-def _decode_unusual(stored: dict[str, Any]) -> Entry:
-    game = stored.get("game")
-    if game is None or game["kind"] in GAMES:
-        return _adapter(GAMES.options).validate_json(json.dumps(stored))
-    kept = TypeAdapter(NotInstalled).validate_python(game | {"stored": game})
-    return replace(_decode_unusual(stored | {"game": None}), game=kept)
+    except ValidationError as error:
+        if {fault["type"] for fault in error.errors()} != {"union_tag_invalid"}:
+            raise
+    stored = json.loads(text)
+    kept = _not_installed().validate_python(stored["game"] | {"stored": stored["game"]})
+    return replace(decode(json.dumps(stored | {"game": None})), game=kept)

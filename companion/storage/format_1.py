@@ -1,16 +1,27 @@
-"""Brings an entry that was stored in format 1 up to date. An entry that is up to date already is left alone."""
+"""Brings an entry that was stored in format 1 up to date."""
 
+import json
 from typing import Any
 
 from companion.common.roster import NUMBERS
 from companion.common.units import MS
+from companion.storage.encoding import decode
+from companion.table.entry import Entry
 
 Json = dict[str, Any]
 
 USUAL_LATE_AFTER = 700 * MS
 
 
-def upgrade(entry: Json) -> Json:
+def decode_format_1(text: bytes) -> Entry:
+    """Raises ValueError if it is not an entry."""
+    try:
+        return decode(json.dumps(_upgraded(json.loads(text))))
+    except (LookupError, TypeError, AttributeError, RecursionError, StopIteration) as error:
+        raise ValueError("it is not an entry") from error
+
+
+def _upgraded(entry: Json) -> Json:
     if any("key" not in player for player in entry.get("players", ())):
         _give_keys(entry["players"])
     if "step" in entry and isinstance(words := entry["step"]["label"], str):

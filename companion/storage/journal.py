@@ -1,51 +1,58 @@
-"""Opens the journal for play, repairing it first if it must."""
+"""Opens a data folder's games for play."""
 
 import sqlite3
+from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 from companion.common.folder import unusable
 from companion.common.units import Clock
-from companion.storage import database
-from companion.storage.archive import Archive
-from companion.storage.salvage import salvage
+from companion.storage.archive import Archive, read_stored
+from companion.storage.live_games import LiveGames
+from companion.storage.source import Damaged
 from companion.storage.writer import Writer
 from companion.table.entry import Entry
-from companion.table.storage import Stored
+
+# Older evenings are verified one at a time while the box is idle, so that start-up does not grow with history.
+EVENINGS_VERIFIED_AT_START = 10
 
 
 class Journal:
     """The caller must have claimed the folder."""
 
     def __init__(self, folder: Path, clock: Clock) -> None:
-        path = folder / database.FILE_NAME
-        self.repair_note: str | None = None
         try:
-            self.stored = self._open(path)
-        except (OSError, sqlite3.Error) as error:
+            self._games = LiveGames(folder)
+            self._unverified = self._games.read(lambda source: source.contents().evenings[:-1])
+            for _ in range(EVENINGS_VERIFIED_AT_START):
+                self.verify_another_evening()
+            self.stored = self._games.read(read_stored)
+        except (OSError, sqlite3.Error, Damaged) as error:
             raise unusable(folder, error) from None
-        self.writer = Writer(path, self.stored.current.revision, clock)
-        self.archive = Archive(path, self.writer.unsaved)
+        self.writer = Writer(self._games, self.stored.current.revision, clock, self.verify_another_evening)
+        self.archive = Archive(self._games, self.writer.unsaved)
+        self._note_at_start = self._games.note
+
+    @property
+    def repair_note(self) -> str | None:
+        """What was found wrong with the saved games, and what it cost."""
+        return self._games.note
 
     def append(self, entry: Entry) -> None:
+        # What was said at start-up is old news once play goes on. What is found during a game stays until the next.
+        if entry.step and (entry.step.game == entry.n or self._games.note == self._note_at_start):
+            self._games.note = None
         self.writer.append(entry)
 
     def save_time_played(self, game: int, nanoseconds: int) -> None:
         self.writer.save_time_played(game, nanoseconds)
 
+    def verify_another_evening(self) -> None:
+        # A disk in trouble is the writer's to report, and the evening is tried again.
+        with suppress(OSError, sqlite3.Error, Damaged):
+            if self._unverified:
+                self._games.read(lambda source: deque(source.records(self._unverified[-1]), maxlen=0))
+                self._unverified.pop()
+
     def close(self) -> None:
         self.writer.close()
-
-    def _open(self, path: Path) -> Stored:
-        if not path.exists() and not database.companions(path)[0].exists():
-            database.create(path)
-        try:
-            if not path.exists():
-                raise database.Damaged("had gone, leaving its log")
-            database.check(path)
-            return Archive(path).stored()
-        except (database.Damaged, ValueError) as damage:
-            fault = str(damage) if isinstance(damage, database.Damaged) else "is damaged"
-        kept, count = salvage(path)
-        saved = f"{count:,} changes were recovered, so check the score" if count else "Nothing could be recovered"
-        self.repair_note = f"The file of saved games {fault}. What was left is kept as {kept.name}. {saved}."
-        return Archive(path).stored()

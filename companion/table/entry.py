@@ -57,3 +57,11 @@ class Entry:
     game: AnyGame | None = None
     screen: str | None = None
     contest: RecordedContest | None = None
+
+    @property
+    def named_players(self) -> set[int]:
+        """The ids of everyone whom it mentions."""
+        named = {seat.player for seat in self.game.seats}.union(self.game.winners) if self.game else set()
+        return named.union(
+            self.step.label.players if self.step else (), self.contest.owners.values() if self.contest else ()
+        )

@@ -5,9 +5,13 @@ from dataclasses import replace
 
 from companion.common.roster import Roster
 from companion.games import GAMES
-from companion.games.spec import Game, RecordedContest
+from companion.games.spec import Game, Label, RecordedContest
 from companion.table.entry import Entry, NewStep, UndoOrRedo
 from companion.table.history import GameContests, GameStart, History, Step
+from companion.table.packing import PackedGames
+
+STEPS_LEFT_UNPACKED = 400
+STEPS_PACKED_TOGETHER = 50
 
 
 class Evening:
@@ -24,6 +28,9 @@ class Evening:
         self._head: Step | None = None
         self._undone: list[Step] = []
         self._steps: dict[int, Step] = {}
+        self._passed: dict[int, Step] = {}
+        # An evening has few different labels, so its steps share them.
+        self._labels: dict[Label, Label] = {}
         self._contests: dict[int, list[RecordedContest]] = defaultdict(list)
         self._firsts: dict[int, Counter[int]] = defaultdict(Counter)
         # Contests are copied for a history only when they have changed.
@@ -39,10 +46,9 @@ class Evening:
 
     def can_apply(self, entry: Entry) -> bool:
         """False when it leans on an entry that a damaged journal has lost."""
-        named = {seat.player for seat in entry.game.seats} if entry.game else set()
-        named.update(entry.contest.owners.values() if entry.contest else ())
         known = {player.id for player in entry.players or self.roster}
-        return named <= known and (not entry.move or entry.move.to is None or entry.move.to in self._steps)
+        target = entry.move.to if entry.move else None
+        return entry.named_players <= known and (target is None or target in self._steps)
 
     def apply(self, entry: Entry) -> None:
         self.revision = entry.n
@@ -57,15 +63,29 @@ class Evening:
         if entry.step and entry.game:
             self._take_step(entry, entry.step, entry.game)
         elif entry.game and self._head:
-            self._make_head(replace(self._head, game=entry.game))
+            self._make_head(replace(self._head, held=entry.game))
         if entry.contest:
             self._record(entry.contest)
 
     def _take_step(self, entry: Entry, new: NewStep, game: Game) -> None:
         parent = None if new.parent is None else self._steps.get(new.parent, self._head)
-        start = _start_after(parent, GameStart(new.game, new.date, entry.ms, None, Counter()))
-        self._make_head(Step(entry.n, new.label, game, entry.ms, start, parent))
+        if parent and parent.start.id == new.game:
+            start = parent.start
+            self._pack_later(parent)
+        else:
+            start = _start_after(parent, GameStart(new.game, game.kind, new.date, entry.ms, None, Counter()))
+        self._make_head(Step(entry.n, self._labels.setdefault(new.label, new.label), game, entry.ms, start, parent))
         self._undone.clear()
+
+    def _pack_later(self, step: Step) -> None:
+        """Pack the game of a step that play has moved past, once there are plenty of later ones."""
+        if step.start.kind in GAMES:
+            self._passed[step.id] = step
+        if len(self._passed) == STEPS_LEFT_UNPACKED + STEPS_PACKED_TOGETHER:
+            oldest = [self._passed.pop(step_id) for step_id in list(self._passed)[:STEPS_PACKED_TOGETHER]]
+            packed = PackedGames({old.id: old.game for old in oldest})
+            for old in oldest:
+                old.held = packed
 
     def _undo_or_redo(self, move: UndoOrRedo) -> None:
         if move.way == "undo" and self._head:
@@ -73,6 +93,9 @@ class Evening:
         else:
             del self._undone[-1:]
         self._head = step = None if move.to is None else self._steps[move.to]
+        if step:
+            step.held = step.game
+            self._passed.pop(step.id, None)
         # While it was undone, the step before it may have been reseated.
         if step and step.parent and (parent := self._steps[step.parent.id]) is not step.parent:
             self._make_head(replace(step, parent=parent, start=_start_after(parent, step.start)))
@@ -84,6 +107,9 @@ class Evening:
         """A contest is recorded again each time that it changes."""
         contests = self._contests[recorded.game]
         index = len(contests)
+        if contests and contests[-1].owners == recorded.owners:
+            # They seldom change, and are a third of a contest's size.
+            recorded = replace(recorded, owners=contests[-1].owners)
         while index and contests[index - 1].id >= recorded.id:
             index -= 1
         for replaced in contests[index : index + 1]:

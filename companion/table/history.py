@@ -9,6 +9,7 @@ from companion.common.options import Options
 from companion.common.roster import Roster
 from companion.games import GAMES
 from companion.games.spec import Context, Game, GameSpec, Label, RecordedContest
+from companion.table.packing import PackedGames
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -16,6 +17,7 @@ class GameStart:
     """What all the steps of one game share."""
 
     id: int
+    kind: str
     date: str | None
     ms: int | None
     # The last step of the game before this one, and the wins up to there, so that nothing has to walk back.
@@ -23,20 +25,26 @@ class GameStart:
     earlier_wins: Counter[int]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Step:
     """One move that undo can take back, and the game as it stood after it."""
 
     id: int
     label: Label
-    game: Game
+    # The only field that is ever changed, and only for another form of the same game.
+    held: Game | PackedGames
     ms: int | None
     start: GameStart
     parent: "Step | None" = field(repr=False)
 
     @property
+    def game(self) -> Game:
+        held = self.held
+        return held.unpack(self.id, self.spec.state) if isinstance(held, PackedGames) else held
+
+    @property
     def spec(self) -> GameSpec[Any]:
-        return GAMES[self.game.kind]
+        return GAMES[self.start.kind]
 
     @property
     def wins(self) -> Counter[int]:

@@ -7,7 +7,8 @@ import pytest
 
 from companion.common.units import MS
 from companion.judging.edges import Edge
-from companion.storage import database
+from companion.storage.connection import connect_to_write
+from companion.storage.files import FILE_NAME
 from companion.storage.writer import Writer
 from tests.party import ANN, BEN
 
@@ -46,7 +47,7 @@ def test_saved_is_false_until_the_commit_has_returned(party, monkeypatch):
 
 def test_every_commit_is_flushed_to_the_card(party):
     full = 2
-    with closing(database.connect(party.folder / database.FILE_NAME, writable=True)) as connection:
+    with closing(connect_to_write(party.folder / FILE_NAME)) as connection:
         assert connection.execute("PRAGMA synchronous").fetchone() == (full,)
 
 

@@ -1,18 +1,13 @@
-import json
-import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from companion.common.errors import Refusal
-from companion.reports.description import describe
-from companion.storage.archive import Archive
+from companion.common.errors import Refusal, SetupError
+from companion.storage import copying
 from companion.storage.backup import back_up, restore
-from tests.party import ANN, Party
-
-FIXTURES = Path(__file__).parents[2] / "fixtures"
+from companion.storage.files import FILE_NAME
+from tests.companion.storage.folders import alter, evenings_in, exported_from, flip_after
+from tests.party import ANN
 
 
 @pytest.fixture
@@ -26,10 +21,12 @@ def backup(party, tmp_path):
 
 def test_a_restore_keeps_the_code_and_a_copy_of_what_it_replaces(party, backup):
     code = party.box.access.secrets.code
-    kept = restore(party.folder, backup)
+    kept, _ = restore(party.folder, backup)
     party.open()
-    assert (party.game["phase"], party.box.access.secrets.code) == ("playing", code)
-    assert Archive(kept).evening(1).history().head.game.phase == "over"
+    assert party.game["phase"] == "playing"
+    assert party.notices == []
+    assert party.box.access.secrets.code == code
+    assert evenings_in(kept)[1].history().head.game.phase == "over"
 
 
 def test_a_backup_never_overwrites(party, backup):
@@ -37,12 +34,43 @@ def test_a_backup_never_overwrites(party, backup):
         back_up(party.folder, backup)
 
 
-def altered(statement):
-    def alter(path):
-        with closing(sqlite3.connect(path)) as connection, connection:
-            connection.execute(statement)
+def test_a_backup_that_does_not_read_back_is_not_called_done(stopped, tmp_path, monkeypatch):
+    verify = copying._verify
+    monkeypatch.setattr(copying, "_verify", lambda path: (flip_after(path, b'"name":"'), verify(path)))
+    with pytest.raises(Refusal, match="did not read back the same"):
+        back_up(stopped, tmp_path / "backup.db")
+    assert not (tmp_path / "backup.db").exists()
 
-    return alter
+
+def test_a_backup_of_a_damaged_journal_restores_all_that_is_whole(history, stopped, tmp_path):
+    flip_after(stopped / FILE_NAME, b'"winners":[')
+    assert "Lost: 1 change" in back_up(stopped, tmp_path / "backup.db")
+    assert "Lost: 1 change" in restore(tmp_path / "new", tmp_path / "backup.db").note
+    first, *others = exported_from(tmp_path / "new")
+    assert first["games"][1:] == history.export[0]["games"][1:]
+    assert others == history.export[1:]
+
+
+def test_a_backup_that_has_rotted_is_restored_only_when_asked(history, stopped, tmp_path):
+    back_up(stopped, backup := tmp_path / "backup.db")
+    flip_after(backup, b'"winners":[')
+    with pytest.raises(Refusal, match="add --salvage"):
+        restore(tmp_path / "new", backup)
+    assert "Lost: 1 change" in restore(tmp_path / "new", backup, salvage=True).note
+    assert exported_from(tmp_path / "new")[1:] == history.export[1:]
+
+
+def test_a_journal_copied_by_hand_with_its_log_restores_whole(history, killed, tmp_path):
+    restore(tmp_path / "new", killed / FILE_NAME)
+    assert exported_from(tmp_path / "new") == history.export
+
+
+def test_a_restore_on_a_full_disk_changes_nothing(history, stopped, backup, fill_the_disk):
+    free_some_room = fill_the_disk()
+    with pytest.raises(SetupError, match="the present data is untouched"):
+        restore(stopped, backup)
+    free_some_room()
+    assert exported_from(stopped) == history.export
 
 
 @pytest.mark.parametrize(
@@ -52,38 +80,17 @@ def altered(statement):
         (lambda path: path.write_bytes(b""), "is empty"),
         (lambda path: path.write_text("name,wins\n" * 20), "is not a database"),
         (lambda path: path.write_bytes(path.read_bytes()[:-4096]), "is damaged or cut short"),
-        (altered("PRAGMA application_id = 0"), "is not a Rat Referee database"),
-        (altered("PRAGMA user_version = 7"), "backup.db is in format 7, from a newer"),
-        (altered("UPDATE entries SET entry = '{}' WHERE n = 2"), "is damaged"),
-        (altered("""UPDATE entries SET entry = replace(entry, '"player":2', '"player":9')"""), "is damaged"),
-        (altered("DROP TABLE entries"), "is damaged"),
+        (lambda path: alter(path, "PRAGMA application_id = 0"), "is not a Rat Referee database"),
+        (lambda path: alter(path, "PRAGMA user_version = 7"), "backup.db is in format 7, from a newer"),
+        (lambda path: flip_after(path, b'"name":"'), "is damaged"),
+        (lambda path: alter(path, "DELETE FROM lines WHERE CAST(line AS TEXT) LIKE '%Ben%'"), "is damaged"),
+        (lambda path: alter(path, "DELETE FROM lines WHERE id = (SELECT max(id) FROM lines)"), "is damaged"),
+        (lambda path: alter(path, "DROP TABLE lines"), "is damaged"),
     ],
 )
 def test_a_bad_file_is_refused_and_the_present_data_is_untouched(party, backup, spoil, reason):
-    before = (party.folder / "journal.db").read_bytes()
+    before = {path: path.read_bytes() for path in party.folder.iterdir() if path.name != "lock"}
     spoil(backup)
     with pytest.raises(Refusal, match=reason):
         restore(party.folder, backup)
-    assert ((party.folder / "journal.db").read_bytes(), list(party.folder.glob("before-*"))) == (before, [])
-
-
-def holds(found, expected):
-    """A later release may add fields, but must not lose or change one."""
-    if isinstance(expected, dict):
-        return all(key in found and holds(found[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
-        return len(found) == len(expected) and all(map(holds, found, expected))
-    return found == expected
-
-
-@pytest.mark.parametrize("version", [1])
-def test_a_journal_of_every_released_format_opens_whole(tmp_path, version):
-    shutil.copy(FIXTURES / f"format-{version}.db", tmp_path / "journal.db")
-    expected = json.loads((FIXTURES / f"format-{version}.json").read_text())
-    with closing(Party(tmp_path)) as party:
-        assert holds(party.state, expected["state"])
-        assert holds([describe(party.box.history(n)) for n in (1, 2)], expected["evenings"])
-        assert holds(party.do("redo")["game"], expected["after_redo"])
-        while party.state["undo"]:
-            party.do("undo")
-        assert party.game is None
+    assert {path: path.read_bytes() for path in party.folder.iterdir() if path.name != "lock"} == before

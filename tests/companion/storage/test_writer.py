@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from companion.storage.archive import Archive
 from companion.storage.writer import Writer
+from tests.companion.storage.folders import evenings_in
 from tests.party import BEN
 
 
@@ -35,15 +35,18 @@ def test_play_goes_on_and_is_written_when_the_disk_returns(party, mend):
     party.slap({2: 0}, then=7000)
     assert not party.box.state()["saved"]
     party.wait(1)
-    assert (party.seat(BEN)["firsts"], party.notices) == (1, ["Not saving"])
+    assert party.seat(BEN)["firsts"] == 1
+    assert party.notices == ["Not saving"]
     mend()
     party.disk_is_faulty = False
     party.wait(1)
-    assert (party.box.state()["saved"], party.notices) == (True, [])
+    assert party.box.state()["saved"]
+    assert party.notices == []
     party.restart()
-    assert (party.seat(BEN)["firsts"], party.roster("name")) == (1, ["Ann", "Benny"])
+    assert party.seat(BEN)["firsts"] == 1
+    assert party.roster("name") == ["Ann", "Benny"]
 
 
 def test_a_backup_holds_what_the_disk_has_not_taken(party, mend, tmp_path):
     party.box.journal.archive.copy_to(tmp_path / "copy.db")
-    assert Archive(tmp_path / "copy.db").evening(1).roster[BEN].name == "Benny"
+    assert evenings_in(tmp_path / "copy.db")[1].roster[BEN].name == "Benny"

@@ -4,14 +4,15 @@ import os
 import signal
 import subprocess
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from companion.storage.archive import Archive
-from companion.storage.database import connect
+from companion.storage.backup import open_archive
+from companion.storage.connection import reading
+from companion.storage.files import FILE_NAME
 from tests.kernel.guest import board
 from tests.server import Server
 
@@ -64,22 +65,35 @@ def test_play_goes_on_and_all_is_written_when_the_disk_returns(fault):
     with Server(DISK / fault.__name__) as box:
         assert box.plays("ratslap")["saved"]
         # Without a second reader, the referee would mend a full disk by deleting its own log.
-        reader = connect(box.folder / "journal.db")
-        reader.execute("SELECT count(*) FROM entries").fetchall()
-        with closing(reader), fault(), board.fingers() as play:
+        with reading(box.folder / FILE_NAME), fault(), board.fingers() as play:
             assert not box.do("add_player", name="Late")["saved"]
             play(board.bouncing_press(2, 0, Random(1)))
             board.eventually(lambda: board.is_high(board.LAMP_PINS[2]))
             state = box.until(lambda state: state["game"]["contests"] and state["notices"])
-            assert (state["saved"], state["game"]["contests"][0]["first"]) == (False, 2)
+            assert not state["saved"]
+            assert state["game"]["contests"][0]["first"] == 2
             assert b"Not saving" in box.fetch("/")[1]
         before = box.until(lambda state: state["saved"] and not state["notices"])
         box.stop(signal.SIGTERM)
-    stored = Archive(box.folder / "journal.db").evening(1)
-    assert (stored.revision, stored.roster[3].name) == (before["revision"], "Late")
+    stored = open_archive(box.folder).evening(1)
+    assert stored.revision == before["revision"]
+    assert stored.roster[3].name == "Late"
 
 
 @pytest.mark.parametrize("fault", [full, read_only])
 def test_the_box_starts_on_a_disk_that_it_cannot_write_to(fault):
     with fault(), Server(DISK / "stalled") as box:
         assert box.state["players"][2]["name"] == "Late"
+
+
+def test_a_damaged_journal_on_a_full_disk_is_played_from_and_then_repaired():
+    journal = DISK / "stalled" / FILE_NAME
+    with journal.open("rb+") as file:
+        file.write(bytes(4096))
+    with ExitStack() as running:
+        with full():
+            box = running.enter_context(Server(journal.parent))
+            assert not box.do("rename", player=3, name="Later")["saved"]
+            assert b"Not saving" in box.fetch("/")[1]
+        box.until(lambda state: state["saved"])
+    assert open_archive(journal.parent).evening(1).roster[3].name == "Later"

@@ -1,0 +1,115 @@
+"""Data folders to damage, and ways to look into them."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from companion.storage.files import FILE_NAME
+from companion.storage.opening import open_file
+from companion.storage.replay import entries_in, replay
+from companion.table.evening import Evening
+from tests.party import ANN, BEN, CAT, Party
+from web.app import create_app
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+
+
+def play_an_evening(party):
+    """Three games: one of slaps, one with an undo, and one that is still going."""
+    party.do("start_game", game="ratslap")
+    for first in (1, 2, 3):
+        party.slap({first: 0, first % 3 + 1: 40})
+    party.do("finish", winners=[BEN])
+    party.do("start_game", game="rat_hiders")
+    for count in range(1, 9):
+        party.do("set_ladder", ANN, count=count)
+    party.do("undo")
+    party.do("start_game", game="ratslap")
+    party.slap({CAT: 0, ANN: 25})
+
+
+def play_four_evenings(party):
+    """The second is then deleted. The third has so many players that its roster is longer than a page."""
+    party.seats(3).do("set_option", option="time_limit", value=30)
+    for evening in (1, 2, 3):
+        play_an_evening(party)
+        if evening == 2:
+            party.do("add_player", name="Secret")
+            party.do("leave", 4)
+        party.do("new_evening")
+        if evening == 2:
+            for guest in range(4, 34):
+                party.do("add_player", name=f"{guest:02}" + "🐀" * 22)
+                party.do("leave", guest)
+    party.do("delete_evening", evening=2)
+    play_an_evening(party)
+    party.let_the_disk_catch_up()
+
+
+def unplugged(party, folder):
+    """A copy of the data folder as a pulled plug would leave it."""
+    party.let_the_disk_catch_up()
+    return shutil.copytree(party.folder, folder)
+
+
+def format_1_folder(folder):
+    """What the first release left when it was killed in a game. Returns what it had been showing."""
+    shutil.unpack_archive(FIXTURES / "format-1-unplugged.zip", folder)
+    return json.loads((FIXTURES / "format-1-unplugged.json").read_text())
+
+
+def phone_at(party):
+    phone = create_app(party.box).test_client()
+    phone.get(f"/join/{party.box.access.secrets.code}")
+    return phone
+
+
+def exported(party):
+    return phone_at(party).get("/api/export.json").json["evenings"]
+
+
+def exported_from(folder):
+    with closing(Party(folder)) as party:
+        return exported(party)
+
+
+def evenings_in(path):
+    source = open_file(path)
+    assert source.damage is None
+    evenings = {number: Evening(number) for number in source.contents().evenings}
+    for number, evening in evenings.items():
+        for entry in entries_in(source.records(number)):
+            replay(evening, entry)
+    return evenings
+
+
+def lines_in(folder):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as connection:
+        return [line for (line,) in connection.execute("SELECT line FROM lines ORDER BY id")]
+
+
+def alter(path, statement, *values):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(statement, values)
+
+
+def flip(path, offset, bit=0):
+    content = bytearray(path.read_bytes())
+    content[offset] ^= 1 << bit
+    path.write_bytes(content)
+
+
+def flip_after(path, text):
+    """Flip a bit in whatever follows the first `text`."""
+    flip(path, path.read_bytes().index(text) + len(text))
+
+
+def holds(found, expected):
+    """A later release may add fields, but must not lose or change one."""
+    if isinstance(expected, dict):
+        return all(key in found and holds(found[key], value) for key, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(holds, found, expected))
+    return found == expected
