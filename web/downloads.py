@@ -7,7 +7,6 @@ from pathlib import Path
 from flask import Blueprint, Response, request, send_file
 
 from companion.common.errors import Malformed, Refusal
-from companion.reports.description import describe
 from companion.reports.export import FORMATS
 from web.context import box
 
@@ -34,7 +33,7 @@ def export(kind: str) -> Response:
     if only is None and "evening" in request.args:
         raise Malformed("evening must be a number.")
     evenings = box().histories() if only is None else [box().history(only)]
-    response = Response(FORMATS[kind](map(describe, evenings)), mimetype=_TYPES[kind])
+    response = Response(box().journal.archive.pacer.paced(FORMATS[kind](evenings)), mimetype=_TYPES[kind])
     name = "scores" if only is None else f"evening-{only}"
     response.headers.set("Content-Disposition", "attachment", filename=f"rat-referee-{name}.{kind}")
     return response

@@ -1,5 +1,6 @@
 """Flags in, words out. Each command imports what it needs, so that a replay does not load a web server."""
 
+import gc
 import json
 import logging
 import sys
@@ -69,6 +70,8 @@ def _config() -> Config:
 def main(host: str, port: int, no_browser: bool) -> None:
     """Referee card games. With no command, serve the page and read the buttons."""
     if click.get_current_context().invoked_subcommand is None:
+        # Nearly all that start-up makes is kept, so looking through it for garbage is a fifth of the wait.
+        gc.set_threshold(200_000)
         from companion.cli.serve import serve
 
         serve(host, port, _folder(), _config(), open_browser=not no_browser)
@@ -114,7 +117,6 @@ def link() -> None:
 @data_option
 def export(kind: str | None, evening: int | None, output: Path | None) -> None:
     """Write the scoreboards as CSV, or everything as JSON."""
-    from companion.reports.description import describe
     from companion.reports.export import FORMATS
     from companion.storage.backup import open_archive
 
@@ -123,7 +125,7 @@ def export(kind: str | None, evening: int | None, output: Path | None) -> None:
     if evening is not None and evening not in numbers:
         raise SetupError(f"There is no evening {evening}; choose from {', '.join(map(str, numbers))}.")
     kind = kind or ("json" if output and output.suffix.lower() == ".json" else "csv")
-    _write(FORMATS[kind](map(describe, archive.histories(numbers if evening is None else [evening]))), output)
+    _write(FORMATS[kind](archive.histories(numbers if evening is None else [evening])), output)
     _warn(archive.note())
 
 

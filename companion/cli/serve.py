@@ -24,6 +24,8 @@ from web.server import listen, make_server
 
 # Python's default of 5 ms is how long the reader could wait behind each busy thread.
 SWITCH_INTERVAL_SECONDS = 0.00025
+# Python 3.11's own, which the command raises while it starts.
+USUAL_GC_THRESHOLD = 700
 
 
 def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: bool) -> None:
@@ -42,6 +44,7 @@ def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: b
         note_address(folder, host, port)
         # What is loaded by now stays for good, and the collector's pauses need not grow with it.
         gc.freeze()
+        gc.set_threshold(USUAL_GC_THRESHOLD)
         terminal = _Terminal(box)
 
         def each_tick() -> None:

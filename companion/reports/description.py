@@ -1,5 +1,6 @@
 """An evening as plain data, which is what an export holds."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from companion.reports.game_log import game_log
@@ -12,6 +13,10 @@ def figure_names() -> list[str]:
 
 
 def describe(history: History) -> dict[str, Any]:
+    return describe_scores(history) | {"games": list(describe_games(history))}
+
+
+def describe_scores(history: History) -> dict[str, Any]:
     board = scores(history)
     return {
         "evening": history.number,
@@ -22,8 +27,11 @@ def describe(history: History) -> dict[str, Any]:
             {"title": award.title, "reason": award.reason, "players": [player.id for player in award.players]}
             for award in awards(board)
         ],
-        "games": [_describe_game(history, last) for last in history.games()],
     }
+
+
+def describe_games(history: History) -> Iterator[dict[str, Any]]:
+    return (_describe_game(history, last) for last in history.games())
 
 
 def _describe_game(history: History, last: Step) -> dict[str, Any]:

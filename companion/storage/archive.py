@@ -4,15 +4,15 @@ import sqlite3
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 from companion.common.errors import Refusal
 from companion.common.folder import reason
 from companion.common.roster import Player
 from companion.storage.copying import write_copy
+from companion.storage.pacing import Pacer
 from companion.storage.records import ENTRY, TIME_PLAYED, Record
-from companion.storage.replay import entries_in, replay
+from companion.storage.replay import entries_in, replay, replay_records
 from companion.storage.saved_games import Reading, SavedGames
 from companion.storage.source import Damaged, Source
 from companion.table.entry import Entry
@@ -37,6 +37,7 @@ class Archive:
     def __init__(self, games: SavedGames, unsaved: Callable[[], list[Entry]] = list) -> None:
         self._games = games
         self._unsaved = unsaved
+        self.pacer = Pacer()
 
     def numbers(self) -> list[int]:
         return self._read(lambda source: source.contents().evenings)
@@ -64,8 +65,8 @@ class Archive:
         unsaved = self._unsaved_in(number)
 
         def read(source: Source) -> Evening:
-            evening = Evening(number)
-            for entry in chain(entries_in(source.records(number)), unsaved):
+            replay_records(evening := Evening(number), self.pacer.paced(source.records(number)))
+            for entry in unsaved:
                 replay(evening, entry)
             return evening
 
@@ -93,23 +94,19 @@ class Archive:
 
 def read_stored(source: Source) -> Stored:
     """What start-up needs, which is the current evening and a little of those before it."""
-    numbers = source.contents().evenings
-    stored = Stored(numbers, Evening(numbers[-1]), set(), {})
+    *earlier, current = numbers = source.contents().evenings
+    evening, time_played = Evening(current), {}
 
     def noting_times() -> Iterator[Record]:
-        for record in source.records(stored.current.number):
+        for record in source.records(current):
             if record.kind == TIME_PLAYED:
-                stored.time_played[record.n] = int(record.text)
+                time_played[record.n] = int(record.text)
             yield record
 
-    for entry in entries_in(noting_times()):
-        replay(stored.current, entry)
-        if entry.command:
-            stored.commands.add(entry.command)
-    earlier: list[Record] = []
-    for number in reversed(numbers[:-1]):
-        if not (wanted := EARLIER_COMMANDS_REMEMBERED - len(earlier)):
-            break
-        earlier += deque((record for record in source.records(number) if record.kind == ENTRY), maxlen=wanted)
-    stored.commands |= {entry.command for entry in entries_in(earlier) if entry.command}
-    return stored
+    applied = replay_records(evening, noting_times())
+    latest: list[Record] = []
+    while earlier and (wanted := EARLIER_COMMANDS_REMEMBERED - len(latest)):
+        latest += deque((record for record in source.records(earlier.pop()) if record.kind == ENTRY), wanted)
+    for entry in entries_in(latest):
+        applied.add(entry.command or "")
+    return Stored(numbers, evening, applied, time_played)

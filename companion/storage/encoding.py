@@ -1,10 +1,11 @@
 """An entry as text, and back. docs/stored-shape.txt declares every field of that text, and a test holds it."""
 
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from typing import Annotated
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from companion.games import GAMES
 from companion.games.catalogue import NotInstalled
@@ -15,6 +16,16 @@ from companion.table.entry import Entry
 def _adapter(_all_options: type) -> TypeAdapter[Entry]:
     """Built again when a game is registered, which always makes a new class of options."""
     return TypeAdapter(Entry)
+
+
+@dataclass(frozen=True, slots=True)
+class _WithoutGame(Entry):
+    game: Annotated[None, Field(validation_alias="never stored")] = None
+
+
+@lru_cache(maxsize=1)
+def _adapter_without_game(_all_options: type) -> TypeAdapter[_WithoutGame]:
+    return TypeAdapter(_WithoutGame)
 
 
 @cache
@@ -39,3 +50,8 @@ def decode(text: str | bytes) -> Entry:
     stored = json.loads(text)
     kept = _not_installed().validate_python(stored["game"] | {"stored": stored["game"]})
     return replace(decode(json.dumps(stored | {"game": None})), game=kept)
+
+
+def decode_without_game(text: bytes) -> Entry:
+    """All but the game, which is most of the work."""
+    return _adapter_without_game(GAMES.options).validate_json(text)

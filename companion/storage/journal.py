@@ -3,6 +3,7 @@
 import sqlite3
 from collections import deque
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 
 from companion.common.folder import unusable
@@ -14,7 +15,7 @@ from companion.storage.writer import Writer
 from companion.table.entry import Entry
 
 # Older evenings are verified one at a time while the box is idle, so that start-up does not grow with history.
-EVENINGS_VERIFIED_AT_START = 10
+RECORDS_VERIFIED_AT_START = 1500
 
 
 class Journal:
@@ -23,9 +24,11 @@ class Journal:
     def __init__(self, folder: Path, clock: Clock) -> None:
         try:
             self._games = LiveGames(folder)
-            self._unverified = self._games.read(lambda source: source.contents().evenings[:-1])
-            for _ in range(EVENINGS_VERIFIED_AT_START):
-                self.verify_another_evening()
+            lengths = self._games.read(lambda source: source.contents().lengths)
+            self._unverified = list(lengths)[:-1]
+            for so_far in accumulate(lengths[evening] for evening in self._unverified[::-1]):
+                if so_far <= RECORDS_VERIFIED_AT_START:
+                    self.verify_another_evening()
             self.stored = self._games.read(read_stored)
         except (OSError, sqlite3.Error, Damaged) as error:
             raise unusable(folder, error) from None
@@ -42,6 +45,7 @@ class Journal:
         # What was said at start-up is old news once play goes on. What is found during a game stays until the next.
         if entry.step and (entry.step.game == entry.n or self._games.note == self._note_at_start):
             self._games.note = None
+        self.archive.pacer.table_changed()
         self.writer.append(entry)
 
     def save_time_played(self, game: int, nanoseconds: int) -> None:

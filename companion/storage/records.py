@@ -70,6 +70,9 @@ def whole_records(parts: Iterable[Part]) -> Iterator[tuple[int, Record]]:
     place = -1
     texts: list[bytes] = []
     for part in parts:
+        if part.parts == 1:
+            yield part.place, part.record
+            continue
         if part.place != place:
             place, texts = part.place, []
         texts.append(part.record.text)

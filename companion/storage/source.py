@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from companion.storage.records import CONTENTS, Record
@@ -48,7 +49,9 @@ class Contents:
         }
         return Record(CONTENTS, 0, json.dumps(stored, separators=(",", ":")).encode())
 
+    # Every read of an evening starts with the same contents.
     @classmethod
+    @lru_cache(maxsize=1)
     def from_record(cls, record: Record) -> "Contents":
         stored = json.loads(record.text)
         lengths = {int(evening): length for evening, length in stored["lengths"].items()}

@@ -8,10 +8,7 @@ from companion.games import GAMES
 from companion.games.spec import Game, Label, RecordedContest
 from companion.table.entry import Entry, NewStep, UndoOrRedo
 from companion.table.history import GameContests, GameStart, History, Step
-from companion.table.packing import PackedGames
-
-STEPS_LEFT_UNPACKED = 400
-STEPS_PACKED_TOGETHER = 50
+from companion.table.packing import STEPS_PACKED_TOGETHER, PackedGames
 
 
 class Evening:
@@ -38,6 +35,8 @@ class Evening:
         self._changed_games: set[int] = set()
 
     def history(self) -> History:
+        if self._head:
+            self._head.unpack()
         if changed := self._changed_games:
             copies = {game: GameContests(tuple(self._contests[game]), self._firsts[game].copy()) for game in changed}
             self._copied, self._changed_games = self._copied | copies, set()
@@ -50,7 +49,13 @@ class Evening:
         target = entry.move.to if entry.move else None
         return entry.named_players <= known and (target is None or target in self._steps)
 
-    def apply(self, entry: Entry) -> None:
+    def continues_game(self, entry: Entry) -> bool:
+        """Whether it is the next step of a game that is installed."""
+        head, step = self._head, entry.step
+        return bool(head and step and (step.parent, step.game) == (head.id, head.start.id) and head.start.kind in GAMES)
+
+    def apply(self, entry: Entry, packed: PackedGames | None = None) -> None:
+        """An entry that `continues_game` may come with its game packed, in place of in the entry."""
         self.revision = entry.n
         self.ms = entry.ms or self.ms
         self.opened = entry.opened or self.opened
@@ -60,32 +65,32 @@ class Evening:
             self.roster = Roster(entry.players)
         if entry.move:
             self._undo_or_redo(entry.move)
-        if entry.step and entry.game:
-            self._take_step(entry, entry.step, entry.game)
+        if entry.step and (game := entry.game or packed):
+            self._take_step(entry, entry.step, game)
         elif entry.game and self._head:
             self._make_head(replace(self._head, held=entry.game))
         if entry.contest:
             self._record(entry.contest)
 
-    def _take_step(self, entry: Entry, new: NewStep, game: Game) -> None:
+    def _take_step(self, entry: Entry, new: NewStep, game: Game | PackedGames) -> None:
         parent = None if new.parent is None else self._steps.get(new.parent, self._head)
         if parent and parent.start.id == new.game:
             start = parent.start
             self._pack_later(parent)
         else:
-            start = _start_after(parent, GameStart(new.game, game.kind, new.date, entry.ms, None, Counter()))
+            assert entry.game
+            start = _start_after(parent, GameStart(new.game, entry.game.kind, new.date, entry.ms, None, Counter()))
         self._make_head(Step(entry.n, self._labels.setdefault(new.label, new.label), game, entry.ms, start, parent))
         self._undone.clear()
 
     def _pack_later(self, step: Step) -> None:
-        """Pack the game of a step that play has moved past, once there are plenty of later ones."""
-        if step.start.kind in GAMES:
+        """Pack the game of a step that play has moved past, once there are enough to pack together."""
+        if step.start.kind in GAMES and not isinstance(step.held, PackedGames):
             self._passed[step.id] = step
-        if len(self._passed) == STEPS_LEFT_UNPACKED + STEPS_PACKED_TOGETHER:
-            oldest = [self._passed.pop(step_id) for step_id in list(self._passed)[:STEPS_PACKED_TOGETHER]]
-            packed = PackedGames({old.id: old.game for old in oldest})
-            for old in oldest:
-                old.held = packed
+        if len(self._passed) == STEPS_PACKED_TOGETHER:
+            packed = PackedGames.of({passed.id: passed.game for passed in self._passed.values()})
+            while self._passed:
+                self._passed.popitem()[1].held = packed
 
     def _undo_or_redo(self, move: UndoOrRedo) -> None:
         if move.way == "undo" and self._head:
@@ -94,7 +99,6 @@ class Evening:
             del self._undone[-1:]
         self._head = step = None if move.to is None else self._steps[move.to]
         if step:
-            step.held = step.game
             self._passed.pop(step.id, None)
         # While it was undone, the step before it may have been reseated.
         if step and step.parent and (parent := self._steps[step.parent.id]) is not step.parent:
@@ -129,4 +133,5 @@ def _start_after(parent: Step | None, start: GameStart) -> GameStart:
         return start
     if parent.start.id == start.id:
         return parent.start
+    parent.unpack()
     return replace(start, previous_game=parent, earlier_wins=parent.wins)

@@ -42,6 +42,10 @@ class Step:
         held = self.held
         return held.unpack(self.id, self.spec.state) if isinstance(held, PackedGames) else held
 
+    def unpack(self) -> None:
+        """For a step whose game will be looked at often."""
+        self.held = self.game
+
     @property
     def spec(self) -> GameSpec[Any]:
         return GAMES[self.start.kind]

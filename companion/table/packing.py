@@ -1,5 +1,6 @@
-"""Holds the states of old steps in little memory. Only a long run of undos ever needs them again."""
+"""Holds the games of old steps in little memory. Only a long run of undos ever needs them again."""
 
+import json
 import zlib
 from array import array
 from collections.abc import Mapping
@@ -9,18 +10,24 @@ from pydantic import TypeAdapter
 
 from companion.games.spec import Game
 
+STEPS_PACKED_TOGETHER = 50
+
 
 class PackedGames:
-    """The states of some steps of any games, compressed together. One step's differs little from the next's."""
+    """The games of some steps, compressed together, because one step's differs little from the next's."""
 
-    def __init__(self, games: Mapping[int, Game]) -> None:
-        self._steps = array("q", games)
-        texts = (_adapter(type(game)).dump_json(game) for game in games.values())
-        self._packed = zlib.compress(b"\n".join(texts), level=1)
+    def __init__(self, texts: Mapping[int, bytes]) -> None:
+        """For each step's id, a line of JSON with its "game". The entry that was stored for it will do."""
+        self._steps = array("q", texts)
+        self._packed = zlib.compress(b"\n".join(texts.values()), level=1)
+
+    @classmethod
+    def of(cls, games: Mapping[int, Game]) -> "PackedGames":
+        return cls({step: b'{"game":%s}' % _adapter(type(game)).dump_json(game) for step, game in games.items()})
 
     def unpack(self, step: int, state: type[Game]) -> Game:
-        texts = zlib.decompress(self._packed).split(b"\n")
-        return _adapter(state).validate_json(texts[self._steps.index(step)])
+        text = zlib.decompress(self._packed).split(b"\n")[self._steps.index(step)]
+        return _adapter(state).validate_json(json.dumps(json.loads(text)["game"]))
 
 
 @cache

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from companion.table.applied import AppliedCommands
 from companion.table.entry import Entry
 from companion.table.evening import Evening
 
@@ -13,7 +14,7 @@ class Stored:
 
     evenings: list[int]
     current: Evening
-    commands: set[str]
+    commands: AppliedCommands
     time_played: dict[int, int]
 
 

@@ -85,11 +85,10 @@ def test_a_new_evening_starts_from_nothing_and_the_old_one_is_kept_until_deleted
 
 def test_names_come_out_of_json_exactly_and_out_of_csv_as_inert_text(party):
     names = ["=1+1", "<b>x</b>", "Bob 🐺", 'Zoë;=2,"x"', "@SUM(A1)", "\u200b-1", "＝1"]
-    described = [party.seats(7, names).evening]
-    assert [
-        row["name"] for row in json.loads(b"".join(export.as_json(described)))["evenings"][0]["scoreboard"]
-    ] == names
-    content = b"".join(export.as_csv(described))
+    history = party.seats(7, names).table.snapshot.history
+    (evening,) = json.loads(b"".join(export.as_json([history])))["evenings"]
+    assert [row["name"] for row in evening["scoreboard"]] == names
+    content = b"".join(export.as_csv([history]))
     assert content.startswith(b"\xef\xbb\xbf")
     cells = [row["name"] for row in csv.DictReader(io.StringIO(content.decode("utf-8-sig")))]
     assert cells == ["'=1+1", "<b>x</b>", "Bob 🐺", 'Zoë;=2,"x"', "'@SUM(A1)", "'\u200b-1", "'＝1"]

@@ -8,7 +8,16 @@ import pytest
 from companion.common.errors import SetupError
 from companion.storage import files, journal
 from companion.storage.files import FILE_NAME
-from tests.companion.storage.folders import alter, exported, exported_from, flip, flip_after, lines_in, unplugged
+from tests.companion.storage.folders import (
+    alter,
+    exported,
+    exported_from,
+    flip,
+    flip_after,
+    lines_in,
+    phone_at,
+    unplugged,
+)
 from tests.party import ANN, Party
 
 
@@ -89,6 +98,15 @@ def test_a_row_that_has_vanished_from_the_current_evening_is_put_back(history, s
     assert exported(party) == history.export
 
 
+def test_losing_the_roster_and_the_start_of_a_game_costs_no_other_game(history, stopped, opened):
+    alter(stopped / FILE_NAME, "DELETE FROM lines WHERE id BETWEEN 1000000000000 AND 1000000005000")
+    party = opened(stopped)
+    first = exported(party)[0]
+    assert first["games"][0]["winners"] == history.export[0]["games"][0]["winners"]
+    assert first["games"][1:] == history.export[0]["games"][1:]
+    assert "incomplete" in phone_at(party).get("/sheets/evenings").text
+
+
 def test_a_deleted_evening_leaves_no_trace(killed):
     assert not [path.name for path in killed.iterdir() if b"Secret" in path.read_bytes()]
 
@@ -116,7 +134,7 @@ def test_the_notice_outlasts_a_restart_until_play_goes_on(stopped, opened):
 
 @pytest.mark.parametrize("look", [exported, lambda party: [party.box.journal.verify_another_evening() for _ in "ab"]])
 def test_damage_to_an_old_evening_is_found_after_start_up(stopped, opened, monkeypatch, look):
-    monkeypatch.setattr(journal, "EVENINGS_VERIFIED_AT_START", 0)
+    monkeypatch.setattr(journal, "RECORDS_VERIFIED_AT_START", 0)
     monkeypatch.setattr("companion.storage.archive.EARLIER_COMMANDS_REMEMBERED", 1)
     monkeypatch.setattr("companion.storage.writer.ROUND_SECONDS", 600)
     spoil_the_first_win(stopped)

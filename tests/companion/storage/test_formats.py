@@ -34,7 +34,7 @@ def shown(folder):
 
 
 @pytest.mark.parametrize("way", ["in place", "restored"])
-@pytest.mark.parametrize(("version", "name"), [(1, FORMAT_1_NAME)])
+@pytest.mark.parametrize(("version", "name"), [(1, FORMAT_1_NAME), (2, files.FILE_NAME)])
 def test_a_journal_of_every_released_format_opens_whole(tmp_path, opened, version, name, way):
     if way == "restored":
         restore(tmp_path, FIXTURES / f"format-{version}.db")
@@ -96,6 +96,13 @@ def test_a_damaged_format_1_journal_gives_up_what_is_whole(folder, shown, opened
     party = opened(folder)
     assert said in party.state["notices"][0]
     assert holds(exported(party)[-1], shown["export"]["evenings"][-1])
+
+
+def test_format_1_games_outlive_the_only_entry_with_their_players(folder, shown):
+    alter(folder / FORMAT_1_NAME, "UPDATE entries SET entry = '' WHERE evening = 2 AND entry LIKE '%opened%'")
+    evening = exported_from(folder)[0]
+    assert holds(evening["games"], shown["export"]["evenings"][0]["games"])
+    assert [row["name"] for row in evening["scoreboard"] if row["wins"]] == ["Player 3"]
 
 
 def test_an_upgrade_on_a_full_disk_plays_from_the_old_file_until_there_is_room(folder, shown, opened, fill_the_disk):
