@@ -10,7 +10,7 @@ from benchmarks.figures import Row, progress
 from benchmarks.rig import bare_server, drain, listening_phones, megabytes, scratch, slap_on_keys, store_evenings
 from tests.server import Server
 
-STARTS = 7
+STARTS = 15
 IDLE_SECONDS = 20
 
 
@@ -40,20 +40,25 @@ def at_rest(server: Server, play: Callable[[int], object]) -> tuple[float, float
 
 def measure() -> Iterator[Row]:
     with scratch() as empty, scratch() as full:
-        progress("storing 100 evenings of 300 commands")
-        store_evenings(full, 100, 300)
+        progress("storing 1,000 evenings")
+        store_evenings(full, 1000)
         starters = (partial(Server, empty), partial(Server, full), bare_server)
         rounds = [[seconds_to_first_page(start) for start in starters] for _ in range(STARTS)]
         fresh, stocked, bare = (median(times) for times in zip(*rounds, strict=True))
-        for what, seconds in (("start to first page", fresh), ("the same with 100 evenings stored", stocked)):
-            ratio = seconds / bare
-            yield Row(what, f"{seconds:.2f} s", f"bare Flask: {bare:.2f} s", f"within 5× ({ratio:.1f}×)", ratio <= 5)
+        for what, seconds, baseline, its_seconds, limit in (
+            ("start to first page", fresh, "bare Flask", bare, 3),
+            ("the same with 1,000 evenings stored", stocked, "bare Flask", bare, 3),
+            ("the same again", stocked, "with none", fresh, 1.2),
+        ):
+            ratio = seconds / its_seconds
+            target = f"within {limit}× ({ratio:.2f}×)"
+            yield Row(what, f"{seconds:.2f} s", f"{baseline}: {its_seconds:.2f} s", target, ratio <= limit)
 
         progress("idling")
         with Server(empty) as product:
             product.plays("ratslap", 6)
             memory, load = at_rest(product, lambda turn: (slap_on_keys(product, turn), product.fetch("/sheets/scores")))
-        with bare_server() as baseline:
-            bare_memory, bare_load = at_rest(baseline, lambda _: baseline.fetch("/"))
+        with bare_server() as flask:
+            bare_memory, bare_load = at_rest(flask, lambda _: flask.fetch("/"))
     yield Row("memory with 12 phones", f"{memory:.0f} MB", f"bare Flask: {bare_memory:.0f} MB", "70 MB", memory <= 70)
     yield Row("idle with 12 phones", f"{load:.2f}% of a core", f"bare Flask: {bare_load:.2f}%", "1%", load <= 1)

@@ -12,6 +12,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from companion.storage.copying import install
+from companion.storage.files import FILE_NAME
+from companion.storage.saved_games import SavedGames
+from companion.storage.source import Combined, Contents
 from tests.party import Party
 from tests.server import Client, Server
 
@@ -48,8 +52,9 @@ def drain(phones: selectors.BaseSelector, seconds: float) -> None:
             key.fileobj.recv(1 << 20)
 
 
-def megabytes(server: Server) -> float:
-    return int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]) * 1024 / 1e6
+def megabytes(server: Server, *, at_peak: bool = False) -> float:
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.findall(rf"{'VmHWM' if at_peak else 'VmRSS'}:\s+(\d+)", status)[0]) * 1024 / 1e6
 
 
 def slap_on_keys(server: Client, number: int) -> None:
@@ -67,12 +72,23 @@ def rat_hiders_for_ever() -> Iterator[dict[str, Any]]:
     return cycle([{"kind": "start_game", "game": "rat_hiders"}, *a_round * 4, *ending, {"kind": "crown"}])
 
 
-def store_evenings(folder: Path, evenings: int, commands_each: int) -> None:
+def store_commands(folder: Path, count: int) -> None:
+    """One evening of Rat Hiders."""
     with closing(Party(folder)) as party:
         party.seats(6)
-        for evening in range(evenings):
-            if evening:
-                party.do("new_evening")
-            for number, command in enumerate(islice(rat_hiders_for_ever(), commands_each)):
-                party.do(**command, id=f"{evening} {number}")
+        for number, command in enumerate(islice(rat_hiders_for_ever(), count)):
+            party.do(**command, id=str(number))
         party.let_the_disk_catch_up()
+
+
+def store_evenings(folder: Path, evenings: int) -> None:
+    """Copies of one evening of 300 commands and 200 contests, which are quicker to make than to play."""
+    with scratch() as played:
+        store_commands(played, 300)
+        with closing(Party(played)) as party:
+            for contest in range(200):
+                if contest % 50 == 0:
+                    party.do("start_game", game="ratslap")
+                party.keys({(contest + place) % 6 + 1: 3000 * (contest + 1) + 40 * place for place in range(3)})
+        original, numbers = (SavedGames(played).source, 1), range(1, evenings + 1)
+        install(Combined(Contents(dict.fromkeys(numbers, 0)), dict.fromkeys(numbers, original)), folder / FILE_NAME)
