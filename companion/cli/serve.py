@@ -17,6 +17,7 @@ from companion.cli.report import invitation
 from companion.cli.running import note_address
 from companion.common.folder import claimed
 from companion.config import Config
+from companion.storage.journal import seconds_to_allow_for_opening
 from hardware.network import FollowedOrigin, read_hotspot
 from hardware.service import Supervisor
 from web.app import create_app
@@ -38,6 +39,7 @@ def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: b
         port = listener.getsockname()[1]
         hardware = open_hardware(config, FollowedOrigin(host, port, clock), cleanup)
         hardware.hotspot = partial(read_hotspot, folder)
+        supervisor.tell(f"EXTEND_TIMEOUT_USEC={seconds_to_allow_for_opening(folder) * 10**6}")
         box = Box(folder, hardware, config.timing, clock)
         cleanup.callback(box.close)
         server = make_server(create_app(box), listener)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from companion.common.folder import unusable
 from companion.common.units import Clock
+from companion.storage import files
 from companion.storage.archive import Archive, read_stored
 from companion.storage.live_games import LiveGames
 from companion.storage.source import Damaged
@@ -16,6 +17,13 @@ from companion.table.entry import Entry
 
 # Older evenings are verified one at a time while the box is idle, so that start-up does not grow with history.
 RECORDS_VERIFIED_AT_START = 1500
+SECONDS_TO_COPY_A_MEGABYTE = 30
+
+
+def seconds_to_allow_for_opening(folder: Path) -> int:
+    """An upgrade or a repair copies the whole journal, which on a small Pi can take many minutes."""
+    size = max(files.size(folder / name) for name in (files.FILE_NAME, files.FORMAT_1_NAME))
+    return SECONDS_TO_COPY_A_MEGABYTE * size // 10**6
 
 
 class Journal:
@@ -24,6 +32,10 @@ class Journal:
     def __init__(self, folder: Path, clock: Clock) -> None:
         try:
             self._games = LiveGames(folder)
+            if not self._games.is_sound:
+                # The copy is quicker to read than what it is made from. If it cannot be made, the writer will say so.
+                with suppress(OSError, sqlite3.Error, Damaged):
+                    self._games.rebuild()
             lengths = self._games.read(lambda source: source.contents().lengths)
             self._unverified = list(lengths)[:-1]
             for so_far in accumulate(lengths[evening] for evening in self._unverified[::-1]):

@@ -54,7 +54,7 @@ class LiveGames(SavedGames):
 
     def _commit(self, entries: Sequence[Entry], times: Mapping[int, int]) -> None:
         self._salvage_if_damaged()
-        file = self._sound_journal() or self._rebuild()
+        file = self._sound_journal() or self.rebuild()
         try:
             self._open = self._open or OpenJournal(file)
             self._open.commit(entries, times)
@@ -85,7 +85,8 @@ class LiveGames(SavedGames):
         self.source = _noting(source, *(f"What took its place is kept as {path.name}." for path in moved))
         self._damage, self.note = None, self.source.contents().note
 
-    def _rebuild(self) -> Database:
+    def rebuild(self) -> Database:
+        """Copy the source into a new journal. Once the writer has started, only a commit may do this."""
         # Otherwise each try would fill the card with half a copy, twice a second.
         needed = files.size(self._path) or files.size(self.folder / files.FORMAT_1_NAME)
         if shutil.disk_usage(self.folder).free < needed:

@@ -1,7 +1,9 @@
 """Every released format opens whole, and an upgrade leaves the earlier program its data."""
 
 import json
+import os
 import shutil
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -21,6 +23,7 @@ from tests.companion.storage.folders import (
     holds,
 )
 from tests.party import ANN
+from tests.server import Server
 
 
 @pytest.fixture
@@ -116,6 +119,16 @@ def test_an_upgrade_on_a_full_disk_plays_from_the_old_file_until_there_is_room(f
     assert holds(evenings, shown["export"]["evenings"])
     party.restart()
     assert party.roster("name")[0] == "Annie"
+
+
+def test_systemd_is_asked_to_wait_longer_for_a_larger_journal(folder, shown, tmp_path_factory):
+    alter(folder / FORMAT_1_NAME, "CREATE TABLE ballast AS SELECT zeroblob(10000000)")
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(address := str(tmp_path_factory.mktemp("run") / "notify"))
+        with Server(folder, env=os.environ | {"NOTIFY_SOCKET": address}):
+            name, _, microseconds = systemd.recv(100).partition(b"=")
+    assert name == b"EXTEND_TIMEOUT_USEC"
+    assert int(microseconds) > 180 * 10**6
 
 
 def the_earlier_program_renames_ann(folder):
