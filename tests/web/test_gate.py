@@ -195,7 +195,8 @@ def test_spoilt_secrets_are_replaced(tmp_path, party, spoilt):
     stored = {"code": "BCDFG", "browser_pass": "a-long-enough-pass"}
     (tmp_path / "access.json").write_text(json.dumps(stored))
     assert Access(tmp_path, party.clock).secrets.code == "BCDFG"
-    (tmp_path / "access.json").write_text(json.dumps(stored | spoilt))
+    for copy in tmp_path.glob("access*.json"):
+        copy.write_text(json.dumps(stored | spoilt))
     access = Access(tmp_path, party.clock)
     assert access.pass_for("", "10.0.0.9") is None
     assert not access.accepts_any(["", "a", stored["browser_pass"]])

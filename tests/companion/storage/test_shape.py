@@ -18,7 +18,9 @@ HEADING = [
 def fields(schema, path, definitions):
     """A line for each value, named by where it is in the JSON, so that classes may be renamed freely."""
     default = f" = {json.dumps(schema['default'])}" if "default" in schema else ""
-    schema = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    if name := schema.get("$ref", "").rpartition("/")[2]:
+        # A state may hold another of its own kind.
+        schema, definitions = definitions[name], definitions | {name: {"type": "the same again"}}
     if choices := [choice for choice in schema.get("anyOf", schema.get("oneOf", ())) if choice != {"type": "null"}]:
         for choice in choices:
             yield from fields(choice | {key: schema[key] for key in schema.keys() & {"default"}}, path, definitions)
