@@ -56,7 +56,7 @@ def peak_megabytes(server: Server, commands: Iterable[dict[str, Any]]) -> float:
     with listening_phones(server) as phones:
         for number, command in enumerate(commands):
             server.do(**command, id=f"{server.process.pid} {number}")
-            drain(phones, 0.0005)
+            drain(phones, 0.0002)
         for path in ("/sheets/scores", "/api/export.json"):
             assert server.fetch(path)[0] == 200
         return megabytes(server, at_peak=True)

@@ -18,6 +18,7 @@ from companion.cli.running import note_address
 from companion.common.folder import claimed
 from companion.config import Config
 from companion.storage.journal import seconds_to_allow_for_opening
+from hardware.memory import share_one_heap
 from hardware.network import FollowedOrigin, read_hotspot
 from hardware.service import Supervisor
 from web.app import create_app
@@ -31,6 +32,7 @@ USUAL_GC_THRESHOLD = 700
 
 def serve(host: str, port: int, folder: Path, config: Config, *, open_browser: bool) -> None:
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    share_one_heap()
     clock = time.monotonic_ns
     supervisor = Supervisor(clock)
     with ExitStack() as cleanup:
