@@ -33,11 +33,20 @@ def play(party):
     party.do("undo")
 
 
+def without_words(evenings):
+    """Logs and awards are worded when they are shown, so a later release may put them differently."""
+    for evening in evenings:
+        del evening["awards"]
+        for game in evening["games"]:
+            del game["log"]
+    return evenings
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, closing(Party(Path(folder))) as party:
         play(party)
         party.restart()
         party.box.journal.archive.copy_to(FIXTURES / f"format-{FORMAT}.db")
         state = {field: party.state[field] for field in ("revision", "step", "players", "options", "game")}
-        expected = {"state": state, "evenings": exported(party), "after_redo": party.do("redo")["game"]}
+        expected = {"state": state, "evenings": without_words(exported(party)), "after_redo": party.do("redo")["game"]}
     (FIXTURES / f"format-{FORMAT}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n")
