@@ -19,4 +19,8 @@ def test_no_confident_verdict_names_the_later_of_two_bouncing_switches(case):
     counts = switches.outcomes(case, pairs)
     assert counts["wrong"] == 0
     assert counts["slaps"] == 2 * pairs
-    assert 100 * counts["withheld"] / pairs <= case.withheld_at_most
+
+
+@pytest.mark.parametrize("case", switches.CASES[:2], ids=lambda case: case.name)
+def test_a_clear_lead_is_hardly_ever_withheld(case):
+    assert 100 * switches.outcomes(case, 400)["withheld"] / 400 <= case.withheld_at_most
