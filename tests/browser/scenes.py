@@ -52,6 +52,7 @@ def _ratslap(party, count):
     party.do("set_head_start", 2, ms=200)
     party.slap({1: 0, 2: 163} | {n: 40 * n + 600 * (n > 7) for n in range(3, count + 1)})
     yield "verdict", None
+    party.wait(1000)
     party.slap({1: 0})
     party.do("no_match")
     yield "no-match", None

@@ -164,7 +164,7 @@ def test_a_normally_closed_switch_wired_the_usual_way_reads_as_held(tmp_path):
         assert state["players"] == []
         assert state["notices"][0][:16] == "Button 1 is held"
         with fingers() as play:
-            play([(0, 1, True), (100, 1, False)])
+            play([(0, 1, True), (300, 1, False)])
         assert box.until(lambda state: state["players"])["players"][0]["button"] == 1
 
 
