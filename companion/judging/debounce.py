@@ -51,7 +51,8 @@ class Debouncer:
     def fault(self, now: int) -> str | None:
         if now - self._chattered_at < CHATTER_NAMED_FOR:
             return "chattering"
-        if self.down_since is not None and now - self.down_since >= self._held_after:
+        # Read once, because another thread asks this while the reader is moving the line on.
+        if (down_since := self.down_since) is not None and now - down_since >= self._held_after:
             return "held"
         return None
 

@@ -213,3 +213,9 @@ def test_delivery_order_changes_no_verdict(starts, data):
     judge = LiveJudge(Thresholds())
     results = [result for now, edge in deliveries for result in judge.hear([edge], now, NOBODY)]
     assert outcome(latest(results + judge.hear([], SECOND, NOBODY))) == outcome(judged(clean(starts)))
+
+
+def test_a_buttons_health_can_be_asked_while_the_reader_is_releasing_it(monkeypatch):
+    line, readings = LiveJudge(Thresholds()).lines[1], iter([0, None])
+    monkeypatch.setattr(type(line), "down_since", property(lambda _: next(readings)))
+    assert line.fault(MS) is None
