@@ -30,13 +30,33 @@ class Renderer:
         self._latest: dict[str, Rendered] = {}
         self._rendering = {mode: threading.Lock() for mode in MODES}
         self._changed = threading.Condition()
+        self._drawn = {mode: threading.Condition() for mode in MODES}
+        self._watched: set[str] = set()
         box.table.listen(self._wake_streams)
 
     def after(self, mode: str, seen_version: int, seconds: float) -> Rendered:
-        """The latest screen, once it is newer than `seen_version` or the time is up."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._box.table.snapshot.version != seen_version, seconds)
-        return self.latest(mode)
+        """The latest screen, once it is newer than `seen_version` or the time is up.
+
+        One caller watches the Table and draws, and the rest sleep until it has: they would only slow it down.
+        """
+        drawn = self._drawn[mode]
+        with drawn:
+            if self._box.table.snapshot.version != seen_version:
+                is_watcher = False
+            elif is_watcher := mode not in self._watched:
+                self._watched.add(mode)
+            else:
+                drawn.wait(seconds)
+        if not is_watcher:
+            return self.latest(mode)
+        try:
+            with self._changed:
+                self._changed.wait_for(lambda: self._box.table.snapshot.version != seen_version, seconds)
+            return self.latest(mode)
+        finally:
+            with drawn:
+                self._watched.remove(mode)
+                drawn.notify_all()
 
     def latest(self, mode: str) -> Rendered:
         with self._rendering[mode]:
